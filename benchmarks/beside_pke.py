@@ -9,7 +9,7 @@ from pathlib import Path
 
 import keybench as kb
 from benchmarks.timing import beside, command, ranked, spacy_pipeline, texts_of, timed
-from keybench.data.catalog import load_dataset
+from keybench.data.catalog.named_sets import load_dataset
 from keybench.methods.registry import create_method
 
 TARGETS = {"topicrank": 20, "multipartiterank": 20}

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from benchmarks.timing import command, texts_of
-from keybench.data.catalog import load_dataset
+from keybench.data.catalog.named_sets import load_dataset
 
 TWENTY = "methods=[baselines,graph,statistical,clustering,supervised]"
 

@@ -10,7 +10,7 @@ from textacy.extract import keyterms
 
 import keybench as kb
 from benchmarks.timing import beside, f1, ranked, spacy_pipeline, texts_of, timed
-from keybench.data.catalog import load_dataset
+from keybench.data.catalog.named_sets import load_dataset
 from keybench.methods.base import Oracle
 from keybench.methods.registry import method_classes, method_names
 from keybench.text import hanta

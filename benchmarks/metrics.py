@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import keybench as kb
 from benchmarks.timing import timed
-from keybench.data.catalog import load_dataset
+from keybench.data.catalog.named_sets import load_dataset
 from keybench.metrics.aggregate import total
 from keybench.metrics.evaluator import Evaluator
 from keybench.metrics.names import METRIC_HELP

@@ -12,7 +12,7 @@ from importlib.util import find_spec
 
 import numpy as np
 
-from keybench.data.catalog import load_dataset
+from keybench.data.catalog.named_sets import load_dataset
 from keybench.metrics.porter import porter
 from keybench.metrics.rouge.table import rouge_table
 

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from benchmarks.timing import command, texts_of
-from keybench.data.catalog import load_dataset
+from keybench.data.catalog.named_sets import load_dataset
 from keybench.methods.base import Oracle
 from keybench.methods.registry import method_classes, method_names
 from keybench.text.sentences import split_sentences

@@ -10,11 +10,11 @@ if TYPE_CHECKING:
     from keybench.api.texts import analyze, extract, fit, summarize
     from keybench.errors import InputError
     from keybench.methods.base import Keyphrase
-    from keybench.methods.keyphrase.base import KeyphraseMethod
-    from keybench.methods.keyphrase.selection import CandidateSelection
+    from keybench.methods.keyphrase.shared.base import KeyphraseMethod
+    from keybench.methods.keyphrase.shared.selection import CandidateSelection
     from keybench.methods.model import Model, load_model
     from keybench.methods.state import State
-    from keybench.methods.summary.base import SentenceRanker
+    from keybench.methods.summary.shared.base import SentenceRanker
     from keybench.metrics.rouge.table import rouge_table as rouge
     from keybench.text.corpus import Corpus
 
@@ -45,11 +45,11 @@ _MODULES = {
     "api.texts": ("analyze", "extract", "fit", "summarize"),
     "errors": ("InputError",),
     "methods.base": ("Keyphrase",),
-    "methods.keyphrase.base": ("KeyphraseMethod",),
-    "methods.keyphrase.selection": ("CandidateSelection",),
+    "methods.keyphrase.shared.base": ("KeyphraseMethod",),
+    "methods.keyphrase.shared.selection": ("CandidateSelection",),
     "methods.model": ("Model", "load_model"),
     "methods.state": ("State",),
-    "methods.summary.base": ("SentenceRanker",),
+    "methods.summary.shared.base": ("SentenceRanker",),
     "metrics.rouge.table": ("rouge",),
     "text.corpus": ("Corpus",),
 }

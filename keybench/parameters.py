@@ -28,6 +28,10 @@ Positive = Annotated[int, Range(1)]
 Count = Annotated[int, Range(0)]
 Fraction = Annotated[float, Range(0, 1)]
 Weight = Annotated[float, Range(0)]
+# May be changed on a fitted model: nothing that was learned depends on it.
+Adjustable = Annotated[T, "adjustable"]
+# Changes how the work is done and no answer, so it is adjustable, and no part of a cache key or an identity.
+Incidental = Annotated[T, "adjustable", "incidental"]
 
 _WORDS = {bool: "true or false", int: "a whole number", float: "a number", str: "text", Path: "a path"}
 
@@ -45,6 +49,21 @@ def _annotations_of_class(kind: Any) -> dict[str, Any]:
 
 def parameter_names(defaults: Any) -> list[str]:
     return list(_annotations(defaults))
+
+
+def marked(instance: Any, mark: Literal["adjustable", "incidental"]) -> list[str]:
+    """The parameters that are annotated so."""
+    return [
+        name for name, kind in _annotations(instance).items() if mark in getattr(kind, "__metadata__", ())
+    ]
+
+
+def decisive(value: Any) -> Any:
+    """As `plain`, without the incidental parameters."""
+    if not is_dataclass(value):
+        return plain(value)
+    incidental = marked(value, "incidental")
+    return {name: decisive(getattr(value, name)) for name in parameter_names(value) if name not in incidental}
 
 
 def configure(defaults: T, values: Mapping[str, Any], place: str) -> T:
@@ -133,7 +152,9 @@ def _convert(annotation: Any, value: Any) -> Any:
 def _describe(annotation: Any) -> str:
     origin, arguments = get_origin(annotation), get_args(annotation)
     if origin is Annotated:
-        return " ".join([_describe(arguments[0]), *map(str, arguments[1:])])
+        return " ".join(
+            [_describe(arguments[0]), *(str(each) for each in arguments if isinstance(each, Range))]
+        )
     if origin in (Union, UnionType):
         return " or ".join(map(_describe, arguments))
     if origin is Literal:

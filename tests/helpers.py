@@ -3,7 +3,7 @@
 import json
 from pathlib import Path
 
-from keybench.data.catalog import load_documents
+from keybench.data.catalog.named_sets import load_documents
 from keybench.data.model import Budget, Document
 from keybench.methods.base import Batch, Training
 from keybench.methods.batches import in_batches

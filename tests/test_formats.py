@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 import keybench as kb
-from keybench.data.catalog import load_dataset
+from keybench.data.catalog.named_sets import load_dataset
 from tests.helpers import read_jsonl
 
 VERSIONS = sorted(Path(__file__).with_name("formats").iterdir())

@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 
 import keybench as kb
-from keybench.data.catalog import dataset_names, manifest
+from keybench.data.catalog.named_sets import dataset_names, manifest
 from tests.helpers import read_jsonl
 
 pytestmark = pytest.mark.usefixtures("shared")

@@ -1,2 +1,2 @@
 # @package methods.kea
-_target_: keybench.methods.keyphrase.supervised.kea.Kea
+_target_: keybench.methods.keyphrase.kea.Kea

@@ -1,2 +1,2 @@
 # @package methods.lambdamart
-_target_: keybench.methods.keyphrase.supervised.lambdamart.LambdaMart
+_target_: keybench.methods.keyphrase.lambdamart.LambdaMart

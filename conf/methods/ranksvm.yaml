@@ -1,2 +1,2 @@
 # @package methods.ranksvm
-_target_: keybench.methods.keyphrase.supervised.ranksvm.RankSvm
+_target_: keybench.methods.keyphrase.ranksvm.RankSvm

@@ -7,9 +7,9 @@ from typing import Any
 from keybench.config.sources import check_language
 from keybench.data.limits import check_characters
 from keybench.data.model import Document, Task
-from keybench.data.user import documents_from_records
+from keybench.data.read.user import documents_from_records
+from keybench.engine.fingerprints import item_digest
 from keybench.errors import InputError
-from keybench.experiment.fingerprints import item_digest
 from keybench.methods.base import Batch, Method
 from keybench.methods.batches import in_batches
 from keybench.methods.model import Model

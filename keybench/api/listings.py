@@ -4,14 +4,14 @@ import json
 
 import yaml
 
-from keybench.data.catalog import dataset_names, manifest
-from keybench.experiment.merge import flatten
+from keybench.data.catalog.named_sets import dataset_names, manifest
 from keybench.files import bundled
 from keybench.methods.base import Method, Oracle
 from keybench.methods.registry import bundles, method_classes, method_names
 from keybench.metrics.names import METRIC_HELP
 from keybench.metrics.protocols import DESCRIPTIONS, PROTOCOLS
 from keybench.parameters import plain
+from keybench.runs.merge import flatten
 
 Rows = list[dict[str, str]]
 

@@ -10,19 +10,19 @@ from typing import TYPE_CHECKING, Any
 
 from keybench.config.plan import Held, Plan, make_plan
 from keybench.config.settings import settings_from
-from keybench.data.catalog import dataset_names
+from keybench.data.catalog.named_sets import dataset_names
 from keybench.data.model import Document
-from keybench.data.user import is_columns
+from keybench.data.read.user import is_columns
+from keybench.engine.runner import MAY_DIFFER, outline, run_plan
 from keybench.errors import InputError
-from keybench.experiment import folder as run_folder
-from keybench.experiment.counts import per_document_table
-from keybench.experiment.merge import merge
-from keybench.experiment.results import Results, Score
-from keybench.experiment.runner import MAY_DIFFER, outline, run_plan
 from keybench.methods.base import Method
 from keybench.methods.registry import bundles, name_of
 from keybench.parameters import configure
 from keybench.report.options import ReportOptions
+from keybench.runs import folder as run_folder
+from keybench.runs.counts import per_document_table
+from keybench.runs.merge import merge
+from keybench.runs.results import Results, Score
 
 if TYPE_CHECKING:
     from pandas import DataFrame

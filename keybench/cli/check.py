@@ -29,12 +29,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def execute(arguments: argparse.Namespace) -> int:
     from keybench.cli.output import show
-    from keybench.experiment import folder
-    from keybench.experiment.check import TOLERANCE, UPDATE, check, save_baseline
     from keybench.files import write_atomic
     from keybench.report.markdown import markdown_blocks
     from keybench.report.terminal import terminal_blocks
     from keybench.report.verdict import junit, verdict_blocks
+    from keybench.runs import folder
+    from keybench.runs.check import TOLERANCE, UPDATE, check, save_baseline
 
     out = arguments.out or arguments.run
     if not arguments.update:  # first, so that an earlier pass never outlives a check that is refused

@@ -10,7 +10,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def execute(arguments: argparse.Namespace) -> int:
-    from keybench.data.catalog import load_documents, manifest
+    from keybench.data.catalog.named_sets import load_documents, manifest
     from keybench.data.keyword_lines import without_keyword_line
     from keybench.errors import InputError
     from keybench.methods.records import document_record, json_lines

@@ -8,8 +8,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from keybench.data.columns import DOCUMENT_ALIASES
 from keybench.data.model import Document
+from keybench.data.read.columns import DOCUMENT_ALIASES
 from keybench.errors import InputError, unknown_name
 
 logger = logging.getLogger(__name__)
@@ -66,7 +66,7 @@ def is_data_file(name: str) -> bool:
 
 def read_files(arguments: argparse.Namespace) -> list[list[Document]]:
     """Each FILE's documents: one for a text or for standard input, any number for a data file or a folder."""
-    from keybench.data.user import ReadOptions, decode, read_documents, read_text
+    from keybench.data.read.user import ReadOptions, decode, read_documents, read_text
 
     def documents_of(name: str) -> list[Document]:
         if name == "-":

@@ -9,7 +9,7 @@ from keybench.cli.run import out_folder
 from keybench.errors import InputError
 
 if TYPE_CHECKING:
-    from keybench.experiment.results import Results
+    from keybench.runs.results import Results
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -30,9 +30,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def execute(arguments: argparse.Namespace) -> int:
     from keybench.api.runs import report_options
-    from keybench.experiment.merge import merge, save_merged
     from keybench.report.terminal import terminal
     from keybench.report.write import write_report
+    from keybench.runs.merge import merge, save_merged
 
     overrides = [word for word in arguments.words if "=" in word and not Path(word).exists()]
     paths = list(dict.fromkeys(Path(word).resolve() for word in arguments.words if word not in overrides))
@@ -60,8 +60,8 @@ def execute(arguments: argparse.Namespace) -> int:
 
 def _runs(path: Path) -> "list[Results]":
     """A sweep's predictions and settings are in its jobs' folders."""
-    from keybench.experiment import folder
-    from keybench.experiment.repeat import job_folders
+    from keybench.runs import folder
+    from keybench.runs.repeat import job_folders
 
     run = folder.load(path)
     jobs = job_folders(path) if run.config else []

@@ -74,8 +74,8 @@ def execute(arguments: argparse.Namespace) -> int:
 
 def _repeat(arguments: argparse.Namespace) -> "Run":
     from keybench.api.runs import plan_run, run_into, sweep
-    from keybench.experiment.folder import load
-    from keybench.experiment.repeat import differences, job_folders
+    from keybench.runs.folder import load
+    from keybench.runs.repeat import differences, job_folders
 
     earlier, jobs = load(arguments.earlier), job_folders(arguments.earlier)
     values = [values_of(arguments, arguments.overrides, job) for job in jobs or [arguments.earlier]]
@@ -94,8 +94,8 @@ def values_of(
 ) -> dict[str, Any]:
     """The configuration that the overrides and options give, on top of conf/ or of an earlier run's."""
     from keybench.config.overrides import compose_values, merged, on_top_of, use_config_dir
-    from keybench.data.catalog import dataset_names
-    from keybench.experiment.repeat import saved_values
+    from keybench.data.catalog.named_sets import dataset_names
+    from keybench.runs.repeat import saved_values
 
     if arguments.config_dir is not None:
         use_config_dir(arguments.config_dir)

@@ -10,7 +10,7 @@ from keybench.errors import InputError, unknown_name
 from keybench.methods import registry
 from keybench.methods.base import Method
 from keybench.methods.function import from_function
-from keybench.methods.keyphrase.base import KeyphraseMethod
+from keybench.methods.keyphrase.shared.base import KeyphraseMethod
 from keybench.parameters import configure, parameter_names, plain
 
 DEFAULT_METHODS: dict[Task, tuple[str, ...]] = {

@@ -15,7 +15,7 @@ from omegaconf import OmegaConf
 from omegaconf.errors import OmegaConfBaseException
 from yaml import YAMLError
 
-from keybench.data.manifest import dataset_names
+from keybench.data.catalog.manifest import dataset_names
 from keybench.errors import InputError, unknown_name
 from keybench.files import bundled
 

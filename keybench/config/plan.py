@@ -7,12 +7,12 @@ from typing import Any
 from keybench.config.methods import Contender, as_set, contenders, names_methods
 from keybench.config.settings import DEFAULT_BUDGET, PHRASES_KEPT, Settings
 from keybench.config.sources import SAMPLES, Source, check_language, load_datasets, name_of_file, source
-from keybench.data import catalog
+from keybench.data.catalog import named_sets
 from keybench.data.model import Budget, Dataset, Task
-from keybench.data.predictions import held_predictions, read_predictions
+from keybench.data.predictions.files import held_predictions, read_predictions
 from keybench.errors import InputError, unknown_name
 from keybench.methods.base import Oracle
-from keybench.methods.keyphrase.selection import CandidateSelection
+from keybench.methods.keyphrase.shared.selection import CandidateSelection
 from keybench.metrics.evaluator import Evaluator
 from keybench.metrics.names import DEFAULT_METRICS, largest_cutoff, metric_task
 from keybench.metrics.protocols import DEFAULT_PROTOCOL, PROTOCOLS
@@ -61,7 +61,7 @@ def make_plan(settings: Settings, held: Held = Held({}, {})) -> Plan:
     if uses_samples:
         if has_outside:
             raise InputError("Say what the predictions are for: datasets=[NAME], or --data PATH.")
-        names = [name for name in SAMPLES if settings.task in (None, catalog.manifest(name).task)]
+        names = [name for name in SAMPLES if settings.task in (None, named_sets.manifest(name).task)]
         settings = replace(settings, datasets={name: {"dataset": name} for name in names})
     datasets = load_datasets(settings, held.datasets)
     if has_outside and len(datasets) > 1:

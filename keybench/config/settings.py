@@ -5,12 +5,13 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
-from keybench.data.columns import ReadOptions
 from keybench.data.model import Budget, Task
+from keybench.data.read.columns import ReadOptions
 from keybench.errors import InputError
 from keybench.methods.batches import BATCH_SIZE
 from keybench.parameters import Positive, Range, configure
 
+Seed = Annotated[int, Range(0, 2**31 - 1)]
 DEFAULT_BUDGET = Budget(100, "words")
 PHRASES_KEPT = Budget(50, "phrases")  # unless a metric needs longer lists
 # These change how a run is carried out or shown, and none of its results.
@@ -69,7 +70,9 @@ class Settings:
     language: str | None = None  # of `data`
     task: Task | None = None  # of `data`
     predictions: tuple[Path, ...] = ()  # of outside systems
+    references: tuple[Path, ...] = ()  # gold without source texts, in place of a data set
     allow_missing: bool = False
+    limit: Positive | None = None  # the first documents of each evaluated set
     methods: Mapping[str, Mapping[str, Any]] = field(
         default_factory=dict
     )  # by label: which, and its parameters
@@ -82,7 +85,9 @@ class Settings:
     folds: Annotated[int, Range(2, 100)] = 5
     protocol: Mapping[str, Any] = field(default_factory=dict)  # `name`, and the fields to change
     metrics: tuple[str, ...] | None = None
-    seed: Annotated[int, Range(0, 2**31 - 1)] = 0
+    metric: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)  # parameters, by family
+    seed: Seed = 0
+    seeds: tuple[Seed, ...] = ()  # each method that a seed affects runs once for each
     cache: bool = True
     batch_size: Positive = BATCH_SIZE
     executor: ExecutorSettings = ExecutorSettings()

@@ -6,12 +6,12 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from keybench.config.settings import DatasetSettings, Settings
-from keybench.data import catalog
-from keybench.data.columns import ReadOptions
+from keybench.data.catalog import named_sets
 from keybench.data.keyword_lines import without_keyword_line
 from keybench.data.model import Dataset, Document, Task
-from keybench.data.predictions import predicted_task
-from keybench.data.user import dataset_from_documents, documents_from_records, read_documents
+from keybench.data.predictions.files import predicted_task
+from keybench.data.read.columns import ReadOptions
+from keybench.data.read.user import dataset_from_documents, documents_from_records, read_documents
 from keybench.errors import InputError, unknown_name
 from keybench.files import absolute
 from keybench.parameters import configure
@@ -55,11 +55,11 @@ def user_documents(given: Any, options: ReadOptions) -> tuple[str, list[Document
 
 def source(given: Any, options: ReadOptions) -> Source:
     """From a data set's name, a path or records."""
-    if isinstance(given, str) and given in catalog.dataset_names():
-        facts = catalog.manifest(given)
-        return Source(given, *catalog.training_documents(given), facts.language, facts.task)
+    if isinstance(given, str) and given in named_sets.dataset_names():
+        facts = named_sets.manifest(given)
+        return Source(given, *named_sets.training_documents(given), facts.language, facts.task)
     if isinstance(given, str) and given.isidentifier() and not Path(given).exists():
-        raise unknown_name("data set or file", given, catalog.dataset_names())
+        raise unknown_name("data set or file", given, named_sets.dataset_names())
     name, documents = user_documents(given, options)
     if not options.keyword_lines and any(document.keyphrases for document in documents):
         documents = list(map(without_keyword_line, documents))
@@ -109,14 +109,14 @@ def _task(settings: Settings, documents: Sequence[Document]) -> Task | None:
 def _named(label: str, entry: Mapping[str, Any]) -> Dataset:
     chosen = configure(DatasetSettings(), entry, f"datasets.{label}")
     if chosen.dataset is None:
-        if label not in catalog.dataset_names():
-            raise unknown_name("data set", label, catalog.dataset_names())
+        if label not in named_sets.dataset_names():
+            raise unknown_name("data set", label, named_sets.dataset_names())
         raise InputError(
             f"datasets.{label} is set, but {label} is not in this run. Add it to datasets=[...]."
         )
-    if chosen.dataset not in catalog.dataset_names() and Path(chosen.dataset).exists():
+    if chosen.dataset not in named_sets.dataset_names() and Path(chosen.dataset).exists():
         raise InputError(f"{chosen.dataset} is a file, not a standard data set. Give it with --data.")
-    return replace(catalog.load_dataset(chosen.dataset, chosen.split, chosen.gold), name=label)
+    return replace(named_sets.load_dataset(chosen.dataset, chosen.split, chosen.gold), name=label)
 
 
 def _check_applies(settings: Settings, datasets: Sequence[Dataset]) -> None:

@@ -66,6 +66,14 @@ class Document:
     summaries: tuple[str, ...] | None = None
     category: str | None = None
     one_sentence_per_line: bool = False
+    columns: tuple[
+        tuple[str, str], ...
+    ] = ()  # (name, value) of the data's other columns; no method sees them
+
+    @property
+    def text(self) -> str:
+        """Title, sources and sections, joined by blank lines."""
+        return self.item("keyphrases").text
 
     @property
     def characters(self) -> int:
@@ -79,7 +87,7 @@ class Document:
         return [text for text in self.summaries or () if text.strip()]
 
     def without_gold(self) -> "Document":
-        return replace(self, keyphrases=None, summaries=None)
+        return replace(self, keyphrases=None, summaries=None, columns=())
 
     def item(self, task: Task) -> Item:
         """Title, sources and sections, joined by blank lines.

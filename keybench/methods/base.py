@@ -8,6 +8,7 @@ from typing import Any, ClassVar, Literal, NamedTuple
 from keybench.data.model import Budget, Document, Task
 from keybench.methods.state import State
 from keybench.text.corpus import Corpus
+from keybench.version import VERSION
 
 
 class Keyphrase(NamedTuple):
@@ -54,6 +55,15 @@ class Method:
     citations: ClassVar[tuple[str, ...]] = ()  # keys in citations.bib
     extra: ClassVar[tuple[str, str] | None] = None  # the extra that it needs, and a module which that brings
     needs_training: ClassVar[bool] = False  # whether `predict` is impossible with an empty state
+    # Turns the cache on. A new version is due whenever the same parameters would give other answers.
+    version: ClassVar[str | None] = None
+    placement: ClassVar[Literal["main", "anywhere"]] = "main"  # anywhere: on any worker, too
+
+    # These two have no annotation, so that a subclass can make either a constant or a parameter.
+    # With a `batch`, the method is costly: it gets that many texts at once, in the main process, and each
+    # document's answer is cached as it arrives. With 0, it takes a whole analyzed batch.
+    batch = 0
+    concurrency = 1  # calls in flight, of a method with a `batch`
 
     @property
     def learns(self) -> Learns:
@@ -78,6 +88,14 @@ class Method:
         It is part of the cache key, as are the contents of all parameters that are paths.
         """
         return None
+
+
+@dataclass(frozen=True)
+class Portable(Method):
+    """A method whose answers follow from its parameters and keybench's source alone."""
+
+    version: ClassVar[str | None] = VERSION
+    placement: ClassVar[Literal["main", "anywhere"]] = "anywhere"
 
 
 @dataclass(frozen=True)

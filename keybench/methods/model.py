@@ -11,28 +11,11 @@ from keybench.files import write_atomic
 from keybench.methods.base import Method
 from keybench.methods.registry import create_method, name_of
 from keybench.methods.state import State
-from keybench.parameters import configure, plain
+from keybench.parameters import configure, marked, plain
 from keybench.text.analysis import Analyzer
 
 FORMAT_VERSION = 1
 _HEADER = "keybench.model"
-_SCORED_SEARCH = ("linear", "similarity", "threshold", "min_words", "shortlist")
-_CLUSTERING = ("relatedness", "window", "max_terms")
-# The parameters that no fitted state depends on.
-_FREE_AFTER_FITTING = {
-    "kea": ("drop_contained",),
-    "lambdamart": ("linear_weight", "network_weight"),
-    "kpminer": ("least_count", "cutoff", "alpha", "sigma", "refined"),
-    "fusion": ("k", "short", "long"),
-    "keycluster": (*_CLUSTERING, "clustering", "cluster_share", "common_share"),
-    "community_cluster": (*_CLUSTERING, "cut"),
-    **dict.fromkeys(("single_tpr", "topical_pagerank"), ("candidates", "window", "damping")),
-    "centroid": ("position", "first_sentence", "redundancy"),
-    "coverage": ("word_weight", "threshold", "compress", "shortlist", "min_words", "steps"),
-    "clique": (*_SCORED_SEARCH, "steps"),
-    "stack_decoder": (*_SCORED_SEARCH, "queue"),
-    **dict.fromkeys(("seq2seq", "copynet", "ts_seq2seq"), ("search", "threads")),
-}
 
 
 @dataclass(frozen=True, repr=False)
@@ -47,7 +30,7 @@ class Model:
 
     def check_fits(self, changed: Method) -> None:
         """Refuse a variant of the method that would have learned something else."""
-        free, trained = _FREE_AFTER_FITTING.get(name_of(self.method) or "", ()), plain(self.method)
+        free, trained = marked(self.method, "adjustable"), plain(self.method)
         for name, value in plain(changed).items():
             if name not in free and value != trained[name]:
                 raise InputError(

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from numbers import Real
 from typing import Any, NamedTuple
 
-from keybench.experiment.merge import flatten, spelled
-from keybench.experiment.results import Score
 from keybench.metrics.names import display_scale
 from keybench.report.comparison import Column, Comparison, Sheet
 from keybench.report.controls import visible
 from keybench.report.tables import codes_of, label_of, seconds
+from keybench.runs.merge import flatten, spelled
+from keybench.runs.results import Score
 
 MOST_METHODS = 40  # past this, a plot shows the best
 

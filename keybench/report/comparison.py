@@ -8,11 +8,11 @@ from typing import NamedTuple
 import numpy as np
 
 from keybench.data.model import Task
-from keybench.experiment.results import Cell, DatasetFacts, Results, Score
 from keybench.metrics.names import display_scale
 from keybench.metrics.significance import friedman_test, holm, randomization_test, ranks, resamples_for
 from keybench.report.cache import cached
 from keybench.report.options import ReportOptions
+from keybench.runs.results import Cell, DatasetFacts, Results, Score
 
 BETTER, WORSE, CLEAR_BEST, NEAR_BEST = "+", "-", "*", "~"
 

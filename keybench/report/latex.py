@@ -5,12 +5,12 @@ import unicodedata
 from dataclasses import replace
 from itertools import groupby
 
-from keybench.experiment.results import Results
 from keybench.report import wording
 from keybench.report.comparison import BETTER, CLEAR_BEST, NEAR_BEST, WORSE, Comparison, compare
 from keybench.report.controls import visible
 from keybench.report.options import ReportOptions
 from keybench.report.tables import Entry, Heading, Row, Table, legend, mean_length, paper_table
+from keybench.runs.results import Results
 
 _SPECIAL = {
     **{character: f"\\{character}" for character in "#$%&_{}"},

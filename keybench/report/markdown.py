@@ -3,12 +3,12 @@
 import re
 from collections.abc import Iterable
 
-from keybench.experiment.results import Results
 from keybench.report.comparison import compare
 from keybench.report.controls import visible
 from keybench.report.options import ReportOptions
 from keybench.report.outline import Block, outline
 from keybench.report.tables import Entry, Table
+from keybench.runs.results import Results
 
 # An underscore inside a word is no markup. The rest would start markup, a list, a link or a GitHub mention.
 _MARKUP = re.compile(r"[\\`*\[\]|~$#]|(?<![^\W_])_|_(?![^\W_])|^[-+=]|:(?=//|\w+:)|(?<=www)\.|(?<!\w)@(?=\w)")

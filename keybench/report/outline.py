@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
-from keybench.experiment.results import Results
 from keybench.report import wording
 from keybench.report.comparison import Comparison, Sheet
 from keybench.report.tables import Table, legend, paper_table, records_table, sheet_table
+from keybench.runs.results import Results
 
 
 class Line(NamedTuple):

@@ -5,9 +5,9 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
-from keybench.experiment.results import Cell
 from keybench.report.comparison import BETTER, CLEAR_BEST, NEAR_BEST, WORSE, Column, Comparison, Sheet
 from keybench.report.published import published_figures
+from keybench.runs.results import Cell
 
 FAILED, TIME = "failed", "CPU s"
 MARK_CODES = {"supervised": "S", "cross-validated": "CV", "oracle": "O", "outside": "X"}

@@ -9,12 +9,12 @@ from rich.cells import cell_len
 from rich.console import Console, ConsoleOptions, Group, RenderableType
 from rich.text import Text
 
-from keybench.experiment.results import Results
 from keybench.report.comparison import Comparison, Sheet, compare
 from keybench.report.controls import visible
 from keybench.report.options import ReportOptions
 from keybench.report.outline import Block, Line, ranking_blocks, sheet_blocks
 from keybench.report.tables import FAILED, TIME, Entry, Heading, Row, Table, legend, paper_table, sheet_table
+from keybench.runs.results import Results
 
 
 def _pad(text: str, width: int) -> str:

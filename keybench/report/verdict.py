@@ -4,12 +4,12 @@ import math
 from collections import Counter
 from xml.etree import ElementTree
 
-from keybench.experiment.check import Finding, Verdict
 from keybench.metrics.names import display_scale
 from keybench.report.controls import visible
 from keybench.report.outline import Block, Line
 from keybench.report.tables import Entry, Heading, Row, Table
 from keybench.report.wording import counted
+from keybench.runs.check import Finding, Verdict
 
 
 def _points(finding: Finding, value: float, form: str = ".2f") -> str:

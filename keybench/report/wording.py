@@ -2,8 +2,8 @@
 
 from collections.abc import Callable, Iterable
 
-from keybench.experiment.results import Cell
 from keybench.report.comparison import Column, Comparison, Ranking, Sheet
+from keybench.runs.results import Cell
 
 FEW_DATASETS = 3  # as many as a caption names
 

@@ -3,7 +3,6 @@
 from pathlib import Path
 
 from keybench.errors import InputError
-from keybench.experiment.results import Results
 from keybench.files import write_atomic
 from keybench.progress import progress
 from keybench.report.bibliography import bibliography
@@ -17,6 +16,7 @@ from keybench.report.outline import outline
 from keybench.report.page import page
 from keybench.report.plots import plot_of, write_plots
 from keybench.report.spreadsheets import significance_csv, table_csv
+from keybench.runs.results import Results
 
 _FILES = ("table.tex", "table.csv", "significance.csv", "references.bib", "report.md", "report.html")
 

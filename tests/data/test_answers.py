@@ -4,9 +4,9 @@ import json
 
 import pytest
 
-from keybench.data.decoding import decode
 from keybench.data.model import Document
-from keybench.data.predictions import read_predictions
+from keybench.data.predictions.files import read_predictions
+from keybench.data.read.decoding import decode
 from keybench.errors import InputError
 
 CLEAN = ["tidal power", "C*", "2.5D display"]

@@ -5,9 +5,15 @@ import shutil
 import pytest
 import yaml
 
-from keybench.data.catalog import dataset_names, load_dataset, load_documents, manifest, training_documents
-from keybench.data.collections.duc import story
-from keybench.data.collections.papers import parse_paper
+from keybench.data.catalog.collections.duc import story
+from keybench.data.catalog.collections.papers import parse_paper
+from keybench.data.catalog.named_sets import (
+    dataset_names,
+    load_dataset,
+    load_documents,
+    manifest,
+    training_documents,
+)
 from keybench.errors import InputError
 from keybench.files import bundled
 

@@ -9,9 +9,9 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 
-from keybench.data.download import fetch
-from keybench.data.manifest import manifest
-from keybench.data.storage import downloaded
+from keybench.data.catalog.download import fetch
+from keybench.data.catalog.manifest import manifest
+from keybench.data.catalog.storage import downloaded
 from keybench.errors import InputError
 from keybench.progress import display
 

@@ -3,10 +3,10 @@
 import pandas as pd
 import pytest
 
-from keybench.data.catalog import load_dataset
-from keybench.data.columns import ReadOptions
+from keybench.data.catalog.named_sets import load_dataset
 from keybench.data.model import Document
-from keybench.data.predictions import held_predictions, predicted_task, read_predictions
+from keybench.data.predictions.files import held_predictions, predicted_task, read_predictions
+from keybench.data.read.columns import ReadOptions
 from keybench.errors import InputError
 
 DOCUMENTS = [

@@ -18,7 +18,7 @@ from openpyxl import Workbook
 
 from keybench.data import limits
 from keybench.data.model import Document
-from keybench.data.user import (
+from keybench.data.read.user import (
     ReadOptions,
     dataset_from_documents,
     decode,

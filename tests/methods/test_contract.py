@@ -6,7 +6,7 @@ from importlib.util import find_spec
 
 import pytest
 
-from keybench.data.catalog import load_dataset
+from keybench.data.catalog.named_sets import load_dataset
 from keybench.data.model import Budget, Document
 from keybench.methods.base import Batch, Oracle
 from keybench.methods.registry import create_method, method_classes, method_names

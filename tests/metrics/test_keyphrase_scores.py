@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from keybench.data.catalog import load_dataset
+from keybench.data.catalog.named_sets import load_dataset
 from keybench.data.model import Document
 from keybench.errors import InputError
 from keybench.metrics.aggregate import total

@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 from rouge_score.rouge_scorer import RougeScorer
 
-from keybench.data.catalog import load_dataset
+from keybench.data.catalog.named_sets import load_dataset
 from keybench.metrics.rouge.table import rouge_table
 
 PARTS = {"R": "recall", "P": "precision", "F": "f"}

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from keybench.experiment import folder
-from keybench.experiment.results import Cell, Counts, DatasetFacts, Results, Score
 from keybench.metrics.aggregate import bootstrap_interval, total
+from keybench.runs import folder
+from keybench.runs.results import Cell, Counts, DatasetFacts, Results, Score
 
 SIGNATURE = "lang:en|stem:porter|match:exact|prec:returned|avg:documents|gold:all|nogold:skip"
 

@@ -6,13 +6,13 @@ from matplotlib import font_manager
 from matplotlib.text import Text
 from PIL import Image
 
-from keybench.experiment.merge import merge
 from keybench.report import canvas, drawing
 from keybench.report.charts import charts
 from keybench.report.comparison import compare
 from keybench.report.options import ReportOptions
 from keybench.report.plots import plot_of
 from keybench.report.write import write_report
+from keybench.runs.merge import merge
 from tests.report.runs import noisy, run_of
 
 

@@ -10,7 +10,7 @@ import pytest
 from markdown_it import MarkdownIt
 from rich.console import Console
 
-from keybench.data.catalog import manifest
+from keybench.data.catalog.named_sets import manifest
 from keybench.metrics.evaluator import Evaluator
 from keybench.metrics.protocols import PROTOCOLS
 from keybench.report.comparison import compare

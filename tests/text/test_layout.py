@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 import keybench as kb
 from keybench.data.model import Document
-from keybench.methods.summary.sentences import Sentences
+from keybench.methods.summary.shared.sentences import Sentences
 from tests.helpers import corpus_of
 
 README = """---

@@ -5,9 +5,10 @@ import numpy as np
 from scipy import sparse
 
 from keybench.arrays import Flags, Floats, Ints, divide, segment_reduce
-from keybench.methods.keyphrase.base import KeyphraseMethod
-from keybench.methods.keyphrase.candidates import Candidates
-from keybench.methods.keyphrase.selection import CandidateSelection
+from keybench.methods.base import Portable
+from keybench.methods.keyphrase.shared.base import KeyphraseMethod
+from keybench.methods.keyphrase.shared.candidates import Candidates
+from keybench.methods.keyphrase.shared.selection import CandidateSelection
 from keybench.methods.state import State
 from keybench.parameters import Fraction, Positive
 from keybench.text.corpus import Corpus
@@ -17,7 +18,7 @@ _TERMS_AT_ONCE = 20_000  # bounds the memory
 
 
 @dataclass(frozen=True)
-class ChiSquare(KeyphraseMethod):
+class ChiSquare(Portable, KeyphraseMethod):
     """Terms whose co-occurrence with the frequent terms is most biased (Matsuo and Ishizuka, 2004).
 
     A term w scores Σ_c (f(w, c) - n(w) p(c))² / (n(w) p(c)) over the clusters c of frequent terms, where f

@@ -3,15 +3,17 @@ from dataclasses import dataclass
 import numpy as np
 
 from keybench.arrays import Floats, Ints, number_by_first_use, rounded
-from keybench.methods.keyphrase.candidates import Candidates
-from keybench.methods.keyphrase.reference import Reference
-from keybench.methods.keyphrase.relatedness import ClusteringMethod
+from keybench.methods.base import Portable
+from keybench.methods.keyphrase.shared.candidates import Candidates
+from keybench.methods.keyphrase.shared.reference import Reference
+from keybench.methods.keyphrase.shared.relatedness import ClusteringMethod
 from keybench.methods.state import State
+from keybench.parameters import Adjustable
 from keybench.text.corpus import Corpus
 
 
 @dataclass(frozen=True)
-class CommunityCluster(ClusteringMethod):
+class CommunityCluster(Portable, ClusteringMethod):
     """The densest communities of related phrases; an approximation without link data (Grineva et al., 2009).
 
     A community is worth its density (inner edge weight for each phrase) times its phrases' mean TF-IDF.
@@ -20,7 +22,7 @@ class CommunityCluster(ClusteringMethod):
     """
 
     citations = ("grineva2009",)
-    cut: bool = True
+    cut: Adjustable[bool] = True
 
     @property
     def uses_tags(self) -> bool:

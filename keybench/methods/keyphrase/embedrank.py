@@ -5,10 +5,11 @@ from typing import Any
 import numpy as np
 
 from keybench.arrays import Floats
-from keybench.methods.keyphrase import encoder
-from keybench.methods.keyphrase.base import KeyphraseMethod
-from keybench.methods.keyphrase.candidates import Candidates
+from keybench.methods.base import Portable
+from keybench.methods.keyphrase.shared.base import KeyphraseMethod
+from keybench.methods.keyphrase.shared.candidates import Candidates
 from keybench.methods.state import State
+from keybench.models import encoder
 from keybench.parameters import Fraction, Positive
 from keybench.text.corpus import Corpus
 
@@ -21,7 +22,7 @@ _MULTILINGUAL = (
 
 
 @dataclass(frozen=True)
-class EmbedRank(KeyphraseMethod):
+class EmbedRank(Portable, KeyphraseMethod):
     """Cosine between the embeddings of a phrase and of its document (Bennani-Smires et al., 2018).
 
     With a `diversity` d, phrases are chosen in turn by maximal marginal relevance:

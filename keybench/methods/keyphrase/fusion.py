@@ -6,15 +6,15 @@ import numpy as np
 
 from keybench.arrays import Fingerprints, Floats, ranks_per_segment, within
 from keybench.errors import InputError
-from keybench.methods.base import Learns, Training
-from keybench.methods.keyphrase.base import KeyphraseMethod
-from keybench.methods.keyphrase.candidates import Candidates
-from keybench.methods.keyphrase.reference import rows_of
-from keybench.methods.keyphrase.selection import CandidateSelection
-from keybench.methods.keyphrase.terms import kept_or_all
+from keybench.methods.base import Learns, Portable, Training
+from keybench.methods.keyphrase.shared.base import KeyphraseMethod
+from keybench.methods.keyphrase.shared.candidates import Candidates
+from keybench.methods.keyphrase.shared.reference import rows_of
+from keybench.methods.keyphrase.shared.selection import CandidateSelection
+from keybench.methods.keyphrase.shared.terms import kept_or_all
 from keybench.methods.registry import create_method
 from keybench.methods.state import State
-from keybench.parameters import Positive, Weight, configure
+from keybench.parameters import Adjustable, Positive, Weight, configure
 from keybench.text.corpus import Corpus
 
 _ANY_PHRASE = CandidateSelection("inner_stop_ngrams")
@@ -47,7 +47,7 @@ class _Member(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Fusion(KeyphraseMethod):
+class Fusion(Portable, KeyphraseMethod):
     """Reciprocal-rank fusion of other methods, weighted by the document's length (Cormack et al., 2009).
 
     A phrase scores Σ weight / (k + its rank) over the members that rank it. A member is a name, or a group of
@@ -60,9 +60,9 @@ class Fusion(KeyphraseMethod):
     citations = ("cormack2009",)
     candidates: CandidateSelection = _ANY_PHRASE
     members: tuple[str | dict[str, Any], ...] = field(default=_MEMBERS, hash=False)
-    k: Weight = 30.0
-    short: Positive = 500
-    long: Positive = 5000
+    k: Adjustable[Weight] = 30.0
+    short: Adjustable[Positive] = 500
+    long: Adjustable[Positive] = 5000
     _members: tuple[_Member, ...] = field(default=(), init=False, repr=False, compare=False)
 
     def __post_init__(self) -> None:

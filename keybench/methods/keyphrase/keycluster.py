@@ -4,17 +4,18 @@ from typing import Literal
 import numpy as np
 
 from keybench.arrays import Floats, Ints
-from keybench.methods.keyphrase.candidates import Candidates
-from keybench.methods.keyphrase.reference import Reference
-from keybench.methods.keyphrase.relatedness import ClusteringMethod
-from keybench.methods.keyphrase.terms import content_words, kept_or_all
+from keybench.methods.base import Portable
+from keybench.methods.keyphrase.shared.candidates import Candidates
+from keybench.methods.keyphrase.shared.reference import Reference
+from keybench.methods.keyphrase.shared.relatedness import ClusteringMethod
+from keybench.methods.keyphrase.shared.terms import content_words, kept_or_all
 from keybench.methods.state import State
-from keybench.parameters import Fraction
+from keybench.parameters import Adjustable, Fraction
 from keybench.text.corpus import Corpus
 
 
 @dataclass(frozen=True)
-class KeyCluster(ClusteringMethod):
+class KeyCluster(Portable, ClusteringMethod):
     """Phrases that hold the exemplars of clusters of related words (Liu et al., 2009).
 
     A phrase scores its number of exemplars. Those without any are left out, as are single words that are in
@@ -22,9 +23,9 @@ class KeyCluster(ClusteringMethod):
     """
 
     citations = ("liu2009",)
-    clustering: Literal["spectral", "hierarchical", "affinity_propagation"] = "spectral"
-    cluster_share: Fraction = 2 / 3  # clusters for each word
-    common_share: Fraction = 0.01
+    clustering: Adjustable[Literal["spectral", "hierarchical", "affinity_propagation"]] = "spectral"
+    cluster_share: Adjustable[Fraction] = 2 / 3  # clusters for each word
+    common_share: Adjustable[Fraction] = 0.01
 
     @property
     def uses_tags(self) -> bool:
@@ -52,7 +53,7 @@ class KeyCluster(ClusteringMethod):
         return np.where(kept_or_all((exemplars > 0) & ~is_common, candidates), exemplars, -np.inf)
 
     def _exemplars(self, related: Floats) -> Ints:
-        from keybench.methods.keyphrase import exemplars
+        from keybench.methods.keyphrase.shared import exemplars
 
         clusters = max(round(self.cluster_share * len(related)), 1)
         if not related.any():  # each word is a cluster of its own

@@ -3,19 +3,19 @@ from dataclasses import dataclass
 import numpy as np
 
 from keybench.arrays import Floats, bounds_of_sizes, divide, ranks_per_segment, segment_sum
-from keybench.methods.base import Training
-from keybench.methods.frequencies import Frequencies, fit_document_frequencies
-from keybench.methods.keyphrase.base import CountingMethod
-from keybench.methods.keyphrase.candidates import Candidates
-from keybench.methods.keyphrase.selection import CandidateSelection
-from keybench.methods.keyphrase.terms import count_outside
+from keybench.methods.base import Portable, Training
+from keybench.methods.keyphrase.shared.base import CountingMethod
+from keybench.methods.keyphrase.shared.candidates import Candidates
+from keybench.methods.keyphrase.shared.selection import CandidateSelection
+from keybench.methods.keyphrase.shared.terms import count_outside
+from keybench.methods.shared.frequencies import Frequencies, fit_document_frequencies
 from keybench.methods.state import State
-from keybench.parameters import Count, Positive, Weight
+from keybench.parameters import Adjustable, Count, Positive, Weight
 from keybench.text.corpus import Corpus
 
 
 @dataclass(frozen=True)
-class KpMiner(CountingMethod):
+class KpMiner(Portable, CountingMethod):
     """TF-IDF of frequent, early n-grams, with a boost for compounds (El-Beltagy and Rafea, 2009).
 
     A phrase is eligible if it occurs `least_count` times, first within `cutoff` words. It weighs count * idf.
@@ -26,11 +26,11 @@ class KpMiner(CountingMethod):
 
     citations = ("elbeltagy2009",)
     candidates: CandidateSelection = CandidateSelection("ngrams", max_words=5, min_characters=3)
-    least_count: Positive = 3
-    cutoff: Positive = 400
-    alpha: Weight = 2.3
-    sigma: Weight = 3.0
-    refined: Count = 10
+    least_count: Adjustable[Positive] = 3
+    cutoff: Adjustable[Positive] = 400
+    alpha: Adjustable[Weight] = 2.3
+    sigma: Adjustable[Weight] = 3.0
+    refined: Adjustable[Count] = 10
 
     def fit(self, training: Training) -> State:
         found = (self.candidates.select(corpus) for corpus, _ in training)

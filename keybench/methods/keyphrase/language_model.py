@@ -4,12 +4,12 @@ from typing import Literal
 import numpy as np
 
 from keybench.arrays import Fingerprints, Floats, segment_sum
-from keybench.methods.base import Training
-from keybench.methods.frequencies import Frequencies
-from keybench.methods.keyphrase.base import CountingMethod
-from keybench.methods.keyphrase.candidates import Candidates
-from keybench.methods.keyphrase.reference import sampled
-from keybench.methods.keyphrase.terms import Terms
+from keybench.methods.base import Portable, Training
+from keybench.methods.keyphrase.shared.base import CountingMethod
+from keybench.methods.keyphrase.shared.candidates import Candidates
+from keybench.methods.keyphrase.shared.reference import sampled
+from keybench.methods.keyphrase.shared.terms import Terms
+from keybench.methods.shared.frequencies import Frequencies
 from keybench.methods.state import State
 from keybench.text.corpus import Corpus
 
@@ -17,7 +17,7 @@ _SAMPLE_DOCUMENTS, _SAMPLE_CHARACTERS = 200_000, 50_000_000
 
 
 @dataclass(frozen=True)
-class LanguageModel(CountingMethod):
+class LanguageModel(Portable, CountingMethod):
     """Phraseness plus informativeness, as divergences between language models (Tomokiyo and Hurst, 2003).
 
     With δ(p, q) = p log2(p / q), phraseness is δ(the phrase's share of the document, the product of its

@@ -3,17 +3,18 @@ from dataclasses import dataclass
 import numpy as np
 
 from keybench.arrays import Floats
-from keybench.methods.graph import Damping, pagerank
-from keybench.methods.keyphrase.base import KeyphraseMethod
-from keybench.methods.keyphrase.candidates import Candidates
-from keybench.methods.keyphrase.selection import CandidateSelection
+from keybench.methods.base import Portable
+from keybench.methods.keyphrase.shared.base import KeyphraseMethod
+from keybench.methods.keyphrase.shared.candidates import Candidates
+from keybench.methods.keyphrase.shared.selection import CandidateSelection
+from keybench.methods.shared.graph import Damping, pagerank
 from keybench.methods.state import State
 from keybench.parameters import Fraction, Weight
 from keybench.text.corpus import Corpus
 
 
 @dataclass(frozen=True)
-class MultipartiteRank(KeyphraseMethod):
+class MultipartiteRank(Portable, KeyphraseMethod):
     """PageRank over candidates of different topics, favouring each topic's first (Boudin, 2018)."""
 
     citations = ("boudin2018",)
@@ -23,7 +24,7 @@ class MultipartiteRank(KeyphraseMethod):
     damping: Damping = 0.85
 
     def score(self, corpus: Corpus, candidates: Candidates, state: State) -> Floats:
-        from keybench.methods.keyphrase.topics import find_topics, multipartite_graphs
+        from keybench.methods.keyphrase.shared.topics import find_topics, multipartite_graphs
 
         graphs = multipartite_graphs(candidates, find_topics(candidates, self.similarity), self.alpha)
         return np.concatenate([pagerank(graph, damping=self.damping) for graph in graphs])

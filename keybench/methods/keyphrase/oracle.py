@@ -3,15 +3,15 @@ from dataclasses import dataclass
 import numpy as np
 
 from keybench.data.model import Budget
-from keybench.methods.base import Batch, Keyphrase, Oracle
-from keybench.methods.keyphrase.base import best_phrases
-from keybench.methods.keyphrase.selection import CandidateSelection
-from keybench.methods.keyphrase.supervised.labels import match_gold
+from keybench.methods.base import Batch, Keyphrase, Oracle, Portable
+from keybench.methods.keyphrase.shared.base import best_phrases
+from keybench.methods.keyphrase.shared.selection import CandidateSelection
+from keybench.methods.keyphrase.shared.supervised.labels import match_gold
 from keybench.metrics.phrases import PhraseNormalizer
 
 
 @dataclass(frozen=True)
-class KeyphraseOracle(Oracle):
+class KeyphraseOracle(Portable, Oracle):
     """The gold found among the candidates: the ceiling for any method that ranks them."""
 
     task = "keyphrases"

@@ -1,16 +1,17 @@
 from dataclasses import dataclass
 
 from keybench.arrays import Floats
-from keybench.methods.graph import Damping, Window, pagerank, word_graph
-from keybench.methods.keyphrase.base import KeyphraseMethod
-from keybench.methods.keyphrase.candidates import Candidates
-from keybench.methods.keyphrase.selection import CandidateSelection
+from keybench.methods.base import Portable
+from keybench.methods.keyphrase.shared.base import KeyphraseMethod
+from keybench.methods.keyphrase.shared.candidates import Candidates
+from keybench.methods.keyphrase.shared.selection import CandidateSelection
+from keybench.methods.shared.graph import Damping, Window, pagerank, word_graph
 from keybench.methods.state import State
 from keybench.text.corpus import Corpus
 
 
 @dataclass(frozen=True)
-class PositionRank(KeyphraseMethod):
+class PositionRank(Portable, KeyphraseMethod):
     """PageRank biased toward words that occur early and often (Florescu and Caragea, 2017)."""
 
     citations = ("florescu2017",)

@@ -5,17 +5,17 @@ import numpy as np
 
 from keybench.arrays import Floats, bounds_of_sizes, divide, ranges
 from keybench.data.model import Budget
-from keybench.methods.base import Keyphrase
-from keybench.methods.keyphrase.base import KeyphraseMethod, best_phrases
-from keybench.methods.keyphrase.candidates import Candidates
-from keybench.methods.keyphrase.selection import CandidateSelection
-from keybench.methods.keyphrase.terms import Terms
+from keybench.methods.base import Keyphrase, Portable
+from keybench.methods.keyphrase.shared.base import KeyphraseMethod, best_phrases
+from keybench.methods.keyphrase.shared.candidates import Candidates
+from keybench.methods.keyphrase.shared.selection import CandidateSelection
+from keybench.methods.keyphrase.shared.terms import Terms
 from keybench.methods.state import State
 from keybench.text.corpus import Corpus
 
 
 @dataclass(frozen=True)
-class Rake(KeyphraseMethod):
+class Rake(Portable, KeyphraseMethod):
     """Stretches between stop words, by their words' degree over frequency (Rose et al., 2010).
 
     A word's degree is the summed length of the candidates at its occurrences. With `adjoin`, two candidates

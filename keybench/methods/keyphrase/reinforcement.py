@@ -3,18 +3,19 @@ from dataclasses import dataclass
 import numpy as np
 
 from keybench.arrays import Floats
-from keybench.methods.graph import Window
-from keybench.methods.keyphrase.base import KeyphraseMethod
-from keybench.methods.keyphrase.candidates import Candidates
-from keybench.methods.reinforcement import reinforce
+from keybench.methods.base import Portable
+from keybench.methods.keyphrase.shared.base import KeyphraseMethod
+from keybench.methods.keyphrase.shared.candidates import Candidates
+from keybench.methods.shared.graph import Window
+from keybench.methods.shared.reinforcement import reinforce
 from keybench.methods.state import State
-from keybench.methods.summary.sentences import Sentences
+from keybench.methods.summary.shared.sentences import Sentences
 from keybench.parameters import Fraction
 from keybench.text.corpus import Corpus
 
 
 @dataclass(frozen=True)
-class Reinforcement(KeyphraseMethod):
+class Reinforcement(Portable, KeyphraseMethod):
     """Words and sentences that raise each other's rank (Wan, Yang and Xiao, 2007)."""
 
     citations = ("wan2007",)

@@ -3,16 +3,18 @@ from dataclasses import dataclass
 import numpy as np
 
 from keybench.arrays import Floats, divide, segment_reduce
-from keybench.methods.graph import Damping, Window, pagerank, word_graph
-from keybench.methods.keyphrase.candidates import Candidates
-from keybench.methods.keyphrase.lda import TopicalMethod, TopicModel
-from keybench.methods.keyphrase.reference import rows_of
+from keybench.methods.base import Portable
+from keybench.methods.keyphrase.shared.candidates import Candidates
+from keybench.methods.keyphrase.shared.lda import TopicalMethod, TopicModel
+from keybench.methods.keyphrase.shared.reference import rows_of
+from keybench.methods.shared.graph import Damping, Window, pagerank, word_graph
 from keybench.methods.state import State
+from keybench.parameters import Adjustable
 from keybench.text.corpus import Corpus
 
 
 @dataclass(frozen=True)
-class SingleTpr(TopicalMethod):
+class SingleTpr(Portable, TopicalMethod):
     """One PageRank, biased toward words whose LDA topics are the document's (Sterckx et al., 2015).
 
     The walk restarts at a word in proportion to the cosine of P(word|z) and P(z|document) over the topics z.
@@ -20,8 +22,8 @@ class SingleTpr(TopicalMethod):
     """
 
     citations = ("sterckx2015",)
-    window: Window = 10
-    damping: Damping = 0.85
+    window: Adjustable[Window] = 10
+    damping: Adjustable[Damping] = 0.85
 
     def score(self, corpus: Corpus, candidates: Candidates, state: State) -> Floats:
         model, graph = state.derived(TopicModel.stored), word_graph(corpus, self.window)

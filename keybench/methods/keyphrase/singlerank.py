@@ -1,16 +1,17 @@
 from dataclasses import dataclass
 
 from keybench.arrays import Floats
-from keybench.methods.graph import Damping, Window, pagerank, word_graph
-from keybench.methods.keyphrase.base import KeyphraseMethod
-from keybench.methods.keyphrase.candidates import Candidates
-from keybench.methods.keyphrase.selection import CandidateSelection
+from keybench.methods.base import Portable
+from keybench.methods.keyphrase.shared.base import KeyphraseMethod
+from keybench.methods.keyphrase.shared.candidates import Candidates
+from keybench.methods.keyphrase.shared.selection import CandidateSelection
+from keybench.methods.shared.graph import Damping, Window, pagerank, word_graph
 from keybench.methods.state import State
 from keybench.text.corpus import Corpus
 
 
 @dataclass(frozen=True)
-class SingleRank(KeyphraseMethod):
+class SingleRank(Portable, KeyphraseMethod):
     """PageRank over words, weighted by how often they share a window (Wan and Xiao, 2008)."""
 
     citations = ("wan2008",)

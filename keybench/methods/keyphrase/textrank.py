@@ -4,18 +4,18 @@ import numpy as np
 
 from keybench.arrays import Floats, ranks_per_segment
 from keybench.data.model import Budget
-from keybench.methods.base import Keyphrase
-from keybench.methods.graph import Damping, Window, pagerank, word_graph
-from keybench.methods.keyphrase.base import KeyphraseMethod, best_phrases
-from keybench.methods.keyphrase.candidates import Candidates
-from keybench.methods.keyphrase.selection import CandidateSelection, runs
+from keybench.methods.base import Keyphrase, Portable
+from keybench.methods.keyphrase.shared.base import KeyphraseMethod, best_phrases
+from keybench.methods.keyphrase.shared.candidates import Candidates
+from keybench.methods.keyphrase.shared.selection import CandidateSelection, runs
+from keybench.methods.shared.graph import Damping, Window, pagerank, word_graph
 from keybench.methods.state import State
 from keybench.parameters import Fraction
 from keybench.text.corpus import Corpus
 
 
 @dataclass(frozen=True)
-class TextRank(KeyphraseMethod):
+class TextRank(Portable, KeyphraseMethod):
     """PageRank over words that stand next to each other (Mihalcea and Tarau, 2004).
 
     With `top_share` (1/3 in the paper), phrases are runs of that share of the best words, and not candidates.

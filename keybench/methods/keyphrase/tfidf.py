@@ -1,16 +1,16 @@
 from dataclasses import dataclass
 
 from keybench.arrays import Floats
-from keybench.methods.base import Training
-from keybench.methods.frequencies import fit_document_frequencies, inverse_document_frequency
-from keybench.methods.keyphrase.base import CountingMethod
-from keybench.methods.keyphrase.candidates import Candidates
+from keybench.methods.base import Portable, Training
+from keybench.methods.keyphrase.shared.base import CountingMethod
+from keybench.methods.keyphrase.shared.candidates import Candidates
+from keybench.methods.shared.frequencies import fit_document_frequencies, inverse_document_frequency
 from keybench.methods.state import State
 from keybench.text.corpus import Corpus
 
 
 @dataclass(frozen=True)
-class TfIdf(CountingMethod):
+class TfIdf(Portable, CountingMethod):
     """Phrase frequency times inverse document frequency (Spärck Jones, 1972)."""
 
     citations = ("sparckjones1972",)

@@ -3,26 +3,28 @@ from dataclasses import dataclass
 import numpy as np
 
 from keybench.arrays import Floats
-from keybench.methods.graph import Damping, Window, pagerank, word_graph
-from keybench.methods.keyphrase.candidates import Candidates
-from keybench.methods.keyphrase.lda import TopicalMethod, TopicModel
-from keybench.methods.keyphrase.reference import rows_of
+from keybench.methods.base import Portable
+from keybench.methods.keyphrase.shared.candidates import Candidates
+from keybench.methods.keyphrase.shared.lda import TopicalMethod, TopicModel
+from keybench.methods.keyphrase.shared.reference import rows_of
+from keybench.methods.shared.graph import Damping, Window, pagerank, word_graph
 from keybench.methods.state import State
+from keybench.parameters import Adjustable
 from keybench.text.corpus import Corpus
 
 _WALKS_AT_ONCE = 50  # bounds the memory
 
 
 @dataclass(frozen=True)
-class TopicalPageRank(TopicalMethod):
+class TopicalPageRank(Portable, TopicalMethod):
     """One PageRank for each LDA topic, mixed by the document's topics (Liu et al., 2010).
 
     Walk z restarts at a word in proportion to P(z|word), and a word scores Σ_z P(z|document) R_z(word).
     """
 
     citations = ("liu2010",)
-    window: Window = 10
-    damping: Damping = 0.3
+    window: Adjustable[Window] = 10
+    damping: Adjustable[Damping] = 0.3
 
     def score(self, corpus: Corpus, candidates: Candidates, state: State) -> Floats:
         model, graph = state.derived(TopicModel.stored), word_graph(corpus, self.window, directed=True)

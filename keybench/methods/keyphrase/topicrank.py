@@ -4,17 +4,18 @@ from typing import Literal
 import numpy as np
 
 from keybench.arrays import Floats, Ints
-from keybench.methods.graph import Damping, pagerank
-from keybench.methods.keyphrase.base import KeyphraseMethod
-from keybench.methods.keyphrase.candidates import Candidates
-from keybench.methods.keyphrase.selection import CandidateSelection
+from keybench.methods.base import Portable
+from keybench.methods.keyphrase.shared.base import KeyphraseMethod
+from keybench.methods.keyphrase.shared.candidates import Candidates
+from keybench.methods.keyphrase.shared.selection import CandidateSelection
+from keybench.methods.shared.graph import Damping, pagerank
 from keybench.methods.state import State
 from keybench.parameters import Fraction
 from keybench.text.corpus import Corpus
 
 
 @dataclass(frozen=True)
-class TopicRank(KeyphraseMethod):
+class TopicRank(Portable, KeyphraseMethod):
     """PageRank over clusters of similar candidates, with one phrase from each (Bougouin et al., 2013)."""
 
     citations = ("bougouin2013",)
@@ -24,7 +25,7 @@ class TopicRank(KeyphraseMethod):
     representative: Literal["first", "frequent", "central"] = "first"
 
     def score(self, corpus: Corpus, candidates: Candidates, state: State) -> Floats:
-        from keybench.methods.keyphrase.topics import find_topics, topic_graphs
+        from keybench.methods.keyphrase.shared.topics import find_topics, topic_graphs
 
         topics = find_topics(candidates, self.similarity)
         rank = np.concatenate(

@@ -7,19 +7,19 @@ import numpy as np
 
 from keybench.arrays import Floats, Ints, bounds_of_owners, divide, segment_reduce, segment_sum
 from keybench.data.model import Budget
-from keybench.methods.base import Keyphrase
-from keybench.methods.graph import Window
-from keybench.methods.keyphrase.base import KeyphraseMethod
-from keybench.methods.keyphrase.candidates import Candidates
-from keybench.methods.keyphrase.selection import CandidateSelection
-from keybench.methods.keyphrase.terms import Terms
+from keybench.methods.base import Keyphrase, Portable
+from keybench.methods.keyphrase.shared.base import KeyphraseMethod
+from keybench.methods.keyphrase.shared.candidates import Candidates
+from keybench.methods.keyphrase.shared.selection import CandidateSelection
+from keybench.methods.keyphrase.shared.terms import Terms
+from keybench.methods.shared.graph import Window
 from keybench.methods.state import State
 from keybench.parameters import Fraction
 from keybench.text.corpus import Corpus
 
 
 @dataclass(frozen=True)
-class Yake(KeyphraseMethod):
+class Yake(Portable, KeyphraseMethod):
     """Five statistics of each word within its one document (Campos et al., 2020).
 
     A phrase costs S = Π S(w) / (count * (1 + Σ S(w))) over its words, and scores 1 / S. A stop word inside it

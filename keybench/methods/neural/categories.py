@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from keybench.data import catalog
+from keybench.data.catalog import named_sets
 from keybench.data.model import Document
 from keybench.errors import InputError
 from keybench.methods.base import Training
@@ -72,7 +72,7 @@ def _source(settings: Classifier, training: Training) -> Labelled:
         source = _from_catalog(settings.data, training.language)
     elif _has_categories(training.documents):
         return Labelled("the training set", training.documents)
-    elif training.language == catalog.manifest(CHINESE_NEWS).language:
+    elif training.language == named_sets.manifest(CHINESE_NEWS).language:
         source = _from_catalog(CHINESE_NEWS, training.language)
     else:
         raise InputError(f"ts_seq2seq needs at least 2 categories, and the training set has fewer. {_CURE}")
@@ -82,20 +82,22 @@ def _source(settings: Classifier, training: Training) -> Labelled:
 
 
 def _from_file(path: Path) -> Labelled:
-    from keybench.data.user import read_documents
+    from keybench.data.read.user import read_documents
 
     return Labelled(path.name, read_documents(path))
 
 
 def _from_catalog(name: str, language: str) -> Labelled:
-    facts = catalog.manifest(name)
+    facts = named_sets.manifest(name)
     if facts.language != language:
         raise InputError(
             f"The classifier's {name} is in {facts.language!r}, and the texts in {language!r}. {_CURE}"
         )
     has_test = "test" in facts.splits and facts.train in facts.splits
     return Labelled(
-        name, catalog.training_documents(name)[0], catalog.load_documents(name, "test") if has_test else None
+        name,
+        named_sets.training_documents(name)[0],
+        named_sets.load_documents(name, "test") if has_test else None,
     )
 
 

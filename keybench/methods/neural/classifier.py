@@ -8,12 +8,12 @@ from pathlib import Path
 import torch
 from torch import Tensor, nn
 
-from keybench.methods.neural import runtime
 from keybench.methods.neural.examples import Example, Examples, padded
 from keybench.methods.neural.settings import Classifier, Schedule
 from keybench.methods.neural.tokens import END, PAD, RESERVED, UNKNOWN, Tokenizer
 from keybench.methods.neural.training import History, Trainer
 from keybench.methods.state import State
+from keybench.models import runtime
 from keybench.text.languages import UNSPACED
 from keybench.text.sentences import split_sentences
 

@@ -11,7 +11,6 @@ import torch
 
 from keybench.errors import InputError
 from keybench.methods.base import Training
-from keybench.methods.neural import runtime
 from keybench.methods.neural.categories import fit_categories
 from keybench.methods.neural.classifier import Labeller
 from keybench.methods.neural.examples import Example, Examples
@@ -22,6 +21,7 @@ from keybench.methods.neural.tokens import Tokenizer
 from keybench.methods.neural.training import Trainer
 from keybench.methods.neural.vectors import read_vectors
 from keybench.methods.state import State
+from keybench.models import runtime
 from keybench.progress import progress
 
 _DOCUMENTS_AT_ONCE = 512

@@ -6,9 +6,9 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from keybench.methods.neural.runtime import NO_NOISE, Noise
 from keybench.methods.neural.settings import Parts
 from keybench.methods.neural.tokens import PAD, START, UNKNOWN
+from keybench.models.runtime import NO_NOISE, Noise
 
 NEVER = -1e9  # a log probability of 0, finite so that no gradient becomes NaN
 _CATEGORY_WIDTH = 32

@@ -7,11 +7,11 @@ from typing import Any, ClassVar
 
 from keybench.data.model import Budget, Task
 from keybench.errors import InputError, require_extra
-from keybench.methods import hub
-from keybench.methods.base import Method, Summary
+from keybench.methods.base import Portable, Summary
 from keybench.methods.neural.loader import Loader
 from keybench.methods.neural.output import finished
 from keybench.methods.state import State
+from keybench.models import hub
 from keybench.parameters import Positive
 from keybench.text.corpus import Corpus
 
@@ -21,7 +21,7 @@ _MODEL_FILES = (*WEIGHT_FILES, "*.json", "*.txt", "*.model", "*.spm")
 
 
 @dataclass(frozen=True)
-class Pretrained(Method):
+class Pretrained(Portable):
     """Any Hugging Face sequence-to-sequence model; by default BART for English news (Lewis et al., 2020)."""
 
     task: ClassVar[Task] = "summaries"

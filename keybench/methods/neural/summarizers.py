@@ -6,10 +6,10 @@ from dataclasses import dataclass, fields, replace
 from pathlib import Path
 from typing import Any, ClassVar, Literal
 
-from keybench.data import catalog
+from keybench.data.catalog import named_sets
 from keybench.data.model import Budget, Task
 from keybench.errors import require_extra
-from keybench.methods.base import Learns, Method, Summary, Training
+from keybench.methods.base import Learns, Portable, Summary, Training
 from keybench.methods.neural.loader import Loader
 from keybench.methods.neural.output import finished
 from keybench.methods.neural.settings import (
@@ -26,12 +26,12 @@ from keybench.methods.neural.settings import (
     Units,
 )
 from keybench.methods.state import State
-from keybench.parameters import Positive
+from keybench.parameters import Adjustable, Positive
 from keybench.text.corpus import Corpus
 
 
 @dataclass(frozen=True)
-class Seq2Seq(Method):
+class Seq2Seq(Portable):
     """An LSTM encoder and decoder with additive attention (Bahdanau, Cho and Bengio, 2015)."""
 
     task: ClassVar[Task] = "summaries"
@@ -53,8 +53,8 @@ class Seq2Seq(Method):
     patience: Positive = 2
     batch_size: Positive = 32
     dropout: Dropout = 0.3
-    threads: Positive = 1
-    search: Search = Search()
+    threads: Adjustable[Positive] = 1
+    search: Adjustable[Search] = Search()
 
     @property
     def learns(self) -> Learns:
@@ -109,10 +109,10 @@ class TsSeq2Seq(Seq2Seq):
 
     def outside_inputs(self) -> Any:
         """The classifier's data set: the checksums of a downloaded one, or the text of the user's copy."""
-        facts = catalog.manifest(self.classifier.data or CHINESE_NEWS)
+        facts = named_sets.manifest(self.classifier.data or CHINESE_NEWS)
         if not facts.restricted:
             return facts.files
         digest = hashlib.sha256()
-        for document in catalog.training_documents(facts.name)[0]:
+        for document in named_sets.training_documents(facts.name)[0]:
             digest.update(ascii(document).encode())
         return digest.hexdigest()

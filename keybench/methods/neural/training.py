@@ -17,8 +17,8 @@ from torch import Tensor, nn
 from keybench.errors import InputError
 from keybench.files import atomic
 from keybench.methods.neural.examples import Examples, Ids
-from keybench.methods.neural.runtime import NO_NOISE, Noise, seeded
 from keybench.methods.neural.settings import Schedule
+from keybench.models.runtime import NO_NOISE, Noise, seeded
 from keybench.progress import progress
 
 logger = logging.getLogger(__name__)

@@ -12,9 +12,9 @@ from safetensors.torch import load_file
 
 from keybench.data.model import Budget
 from keybench.errors import InputError, name_some
-from keybench.methods.neural import runtime
 from keybench.methods.neural.pretrained import WEIGHT_FILES, Pretrained
 from keybench.methods.state import State
+from keybench.models import runtime
 
 _USUAL_INPUT, _USUAL_OUTPUT = 512, 256  # tokens, for models that state no limit
 _NO_LIMIT = 10**9  # tokenizers state a larger number than this to mean none

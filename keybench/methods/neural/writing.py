@@ -6,7 +6,6 @@ from functools import partial
 import torch
 
 from keybench.data.model import Item
-from keybench.methods.neural import runtime
 from keybench.methods.neural.beam import beam_search
 from keybench.methods.neural.classifier import Labeller
 from keybench.methods.neural.examples import padded
@@ -14,6 +13,7 @@ from keybench.methods.neural.network import EncoderDecoder
 from keybench.methods.neural.summarizers import Seq2Seq, TsSeq2Seq
 from keybench.methods.neural.tokens import END, Tokenizer
 from keybench.methods.state import State
+from keybench.models import runtime
 
 _HYPOTHESES_AT_ONCE = 128
 

@@ -3,19 +3,19 @@ from dataclasses import dataclass
 import numpy as np
 
 from keybench.arrays import Fingerprints, Floats, divide, rounded, segment_reduce
-from keybench.methods.base import Learns, Summary, Training
-from keybench.methods.frequencies import fit_document_frequencies, inverse_document_frequency
+from keybench.methods.base import Learns, Portable, Summary, Training
+from keybench.methods.shared.frequencies import fit_document_frequencies, inverse_document_frequency
 from keybench.methods.state import State
-from keybench.methods.summary.base import SentenceRanker
-from keybench.methods.summary.pool import Pool
-from keybench.methods.summary.sentences import Sentences
-from keybench.methods.summary.vectors import row
-from keybench.parameters import Weight
+from keybench.methods.summary.shared.base import SentenceRanker
+from keybench.methods.summary.shared.pool import Pool
+from keybench.methods.summary.shared.sentences import Sentences
+from keybench.methods.summary.shared.vectors import row
+from keybench.parameters import Adjustable, Weight
 from keybench.text.corpus import Corpus
 
 
 @dataclass(frozen=True)
-class Centroid(SentenceRanker):
+class Centroid(Portable, SentenceRanker):
     """Closeness to the TF-IDF centroid, position, and overlap with the first sentence (Radev et al., 2004).
 
     A sentence scores C + position P + first_sentence F, each scaled to at most 1 in the item. It then loses
@@ -23,9 +23,9 @@ class Centroid(SentenceRanker):
     """
 
     citations = ("radev2004",)
-    position: Weight = 0.5
-    first_sentence: Weight = 0.25
-    redundancy: Weight = 1.0
+    position: Adjustable[Weight] = 0.5
+    first_sentence: Adjustable[Weight] = 0.25
+    redundancy: Adjustable[Weight] = 1.0
 
     @property
     def learns(self) -> Learns:

@@ -4,15 +4,16 @@ from hashlib import blake2b
 import numpy as np
 
 from keybench.arrays import Floats
+from keybench.methods.base import Portable
 from keybench.methods.state import State
-from keybench.methods.summary.base import SentenceRanker
-from keybench.methods.summary.sentences import Sentences
+from keybench.methods.summary.shared.base import SentenceRanker
+from keybench.methods.summary.shared.sentences import Sentences
 from keybench.parameters import Count
 from keybench.text.corpus import Corpus
 
 
 @dataclass(frozen=True)
-class Random(SentenceRanker):
+class Random(Portable, SentenceRanker):
     """Sentences drawn by chance, from the seed and the text."""
 
     seed: Count = 0

@@ -6,23 +6,23 @@ from typing import Any
 import numpy as np
 
 from keybench.arrays import Flags, Floats, Ints
-from keybench.methods.base import Summary, Training
+from keybench.methods.base import Portable, Summary, Training
 from keybench.methods.state import State
-from keybench.methods.summary.pool import Pool
-from keybench.methods.summary.scorer import ScoredSearch
-from keybench.methods.summary.search import STOPPED, TIE, depth_first, knapsack_bound
-from keybench.parameters import Positive
+from keybench.methods.summary.shared.pool import Pool
+from keybench.methods.summary.shared.scorer import ScoredSearch
+from keybench.methods.summary.shared.search import STOPPED, TIE, depth_first, knapsack_bound
+from keybench.parameters import Adjustable, Positive
 
 _ITEMS_COUNTED = 10
 _WHOLE_CLUSTER = 250  # sentences
 
 
 @dataclass(frozen=True)
-class Clique(ScoredSearch):
+class Clique(Portable, ScoredSearch):
     """The best summary that a maximal clique of unlike sentences gives (Zhang and Liu, 2015)."""
 
-    shortlist: Positive = 60
-    steps: Positive = 3_000_000
+    shortlist: Adjustable[Positive] = 60
+    steps: Adjustable[Positive] = 3_000_000
 
     def fit(self, training: Training) -> State:
         state = super().fit(training)

@@ -6,17 +6,17 @@ from scipy import sparse
 
 from keybench.arrays import Floats, Ints, bounds_of_sizes, rounded, segment_sum
 from keybench.data.model import Budget
-from keybench.methods.base import Learns, Method, Summary, Training
+from keybench.methods.base import Learns, Portable, Summary, Training
 from keybench.methods.state import State
-from keybench.methods.summary.budget import measure, sizes
-from keybench.methods.summary.compression import shorter_wordings
-from keybench.methods.summary.concept_model import expected_mentions, fit_mentions
-from keybench.methods.summary.concepts import Concepts
-from keybench.methods.summary.max_coverage import Options, max_coverage
-from keybench.methods.summary.pool import Pool, pools
-from keybench.methods.summary.search import STOPPED
-from keybench.methods.summary.similarity import similarities
-from keybench.parameters import Count, Fraction, Positive, Weight
+from keybench.methods.summary.shared.budget import measure, sizes
+from keybench.methods.summary.shared.compression import shorter_wordings
+from keybench.methods.summary.shared.concept_model import expected_mentions, fit_mentions
+from keybench.methods.summary.shared.concepts import Concepts
+from keybench.methods.summary.shared.max_coverage import Options, max_coverage
+from keybench.methods.summary.shared.pool import Pool, pools
+from keybench.methods.summary.shared.search import STOPPED
+from keybench.methods.summary.shared.similarity import similarities
+from keybench.parameters import Adjustable, Count, Fraction, Positive, Weight
 from keybench.text.corpus import Corpus
 
 _MENTIONS = 6  # of one word that can earn anything
@@ -24,7 +24,7 @@ _SENTENCE_WORDS = 20  # of a reference, for each sentence of the budget
 
 
 @dataclass(frozen=True)
-class Coverage(Method):
+class Coverage(Portable):
     """The sentences that together cover the most words and word pairs of a likely reference.
 
     Maximum coverage (Gillick and Favre, 2009), where a pair is worth the chance that a reference has it, and
@@ -35,12 +35,12 @@ class Coverage(Method):
     task = "summaries"
     citations = ("gillick2009",)
     learn: bool = True
-    word_weight: Weight = 0.35
-    threshold: Fraction = 0.5
-    compress: bool = False
-    shortlist: Positive = 30
-    min_words: Count = 8
-    steps: Positive = 3_000_000
+    word_weight: Adjustable[Weight] = 0.35
+    threshold: Adjustable[Fraction] = 0.5
+    compress: Adjustable[bool] = False
+    shortlist: Adjustable[Positive] = 30
+    min_words: Adjustable[Count] = 8
+    steps: Adjustable[Positive] = 3_000_000
 
     @property
     def learns(self) -> Learns:

@@ -2,15 +2,15 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from keybench.data.model import Budget
-from keybench.methods.base import Method, Summary
+from keybench.methods.base import Portable, Summary
 from keybench.methods.state import State
-from keybench.methods.summary.budget import cut, sizes
-from keybench.methods.summary.sentences import Sentences
+from keybench.methods.summary.shared.budget import cut, sizes
+from keybench.methods.summary.shared.sentences import Sentences
 from keybench.text.corpus import Corpus
 
 
 @dataclass(frozen=True)
-class Lead(Method):
+class Lead(Portable):
     """The opening of the text, up to the budget."""
 
     task = "summaries"

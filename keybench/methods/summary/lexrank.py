@@ -1,17 +1,18 @@
 from dataclasses import dataclass
 
 from keybench.arrays import Floats
-from keybench.methods.graph import Damping, Graph, pagerank
+from keybench.methods.base import Portable
+from keybench.methods.shared.graph import Damping, Graph, pagerank
 from keybench.methods.state import State
-from keybench.methods.summary.base import SentenceRanker
-from keybench.methods.summary.sentences import Sentences
-from keybench.methods.summary.vectors import pair_products, tfisf_vectors
+from keybench.methods.summary.shared.base import SentenceRanker
+from keybench.methods.summary.shared.sentences import Sentences
+from keybench.methods.summary.shared.vectors import pair_products, tfisf_vectors
 from keybench.parameters import Fraction
 from keybench.text.corpus import Corpus
 
 
 @dataclass(frozen=True)
-class LexRank(SentenceRanker):
+class LexRank(Portable, SentenceRanker):
     """PageRank over sentences, joined by their TF-IDF cosine (Erkan and Radev, 2004).
 
     Cosines above `threshold` are edges of weight 1. Without a threshold, the cosine is the weight.

@@ -3,18 +3,18 @@ from dataclasses import dataclass
 import numpy as np
 
 from keybench.arrays import Floats, rounded, segment_sum
-from keybench.methods.base import Summary
+from keybench.methods.base import Portable, Summary
 from keybench.methods.state import State
-from keybench.methods.summary.base import SentenceRanker
-from keybench.methods.summary.pool import Pool
-from keybench.methods.summary.sentences import Sentences
-from keybench.methods.summary.vectors import row, tfisf_vectors
+from keybench.methods.summary.shared.base import SentenceRanker
+from keybench.methods.summary.shared.pool import Pool
+from keybench.methods.summary.shared.sentences import Sentences
+from keybench.methods.summary.shared.vectors import row, tfisf_vectors
 from keybench.parameters import Fraction
 from keybench.text.corpus import Corpus
 
 
 @dataclass(frozen=True)
-class Mmr(SentenceRanker):
+class Mmr(Portable, SentenceRanker):
     """Maximal marginal relevance: like the whole text, unlike the summary (Carbonell and Goldstein, 1998).
 
     The next sentence has the highest λ cos(s, text) - (1 - λ) max cos(s, chosen), where λ is `relevance`.

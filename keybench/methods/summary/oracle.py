@@ -9,9 +9,9 @@ import numpy as np
 
 from keybench.arrays import Floats, Ints, bounds_of_owners, divide, rounded
 from keybench.data.model import Budget
-from keybench.methods.base import Batch, Oracle, Summary
-from keybench.methods.summary.budget import cut, sizes
-from keybench.methods.summary.sentences import Sentences
+from keybench.methods.base import Batch, Oracle, Portable, Summary
+from keybench.methods.summary.shared.budget import cut, sizes
+from keybench.methods.summary.shared.sentences import Sentences
 from keybench.metrics.protocols import SummaryProtocol
 from keybench.metrics.rouge.tokens import Tokenizer
 from keybench.parameters import Positive
@@ -20,7 +20,7 @@ _SHORTLIST = 100
 
 
 @dataclass(frozen=True)
-class SummaryOracle(Oracle):
+class SummaryOracle(Portable, Oracle):
     """A ceiling: the sentences with the best ROUGE-1 F plus ROUGE-2 F against the references.
 
     `references` says whether F is the mean over the references or that of the best one. `auto` takes the

@@ -1,17 +1,18 @@
 from dataclasses import dataclass
 
 from keybench.arrays import Floats
-from keybench.methods.graph import Window
-from keybench.methods.reinforcement import reinforce
+from keybench.methods.base import Portable
+from keybench.methods.shared.graph import Window
+from keybench.methods.shared.reinforcement import reinforce
 from keybench.methods.state import State
-from keybench.methods.summary.base import SentenceRanker
-from keybench.methods.summary.sentences import Sentences
+from keybench.methods.summary.shared.base import SentenceRanker
+from keybench.methods.summary.shared.sentences import Sentences
 from keybench.parameters import Fraction
 from keybench.text.corpus import Corpus
 
 
 @dataclass(frozen=True)
-class Reinforcement(SentenceRanker):
+class Reinforcement(Portable, SentenceRanker):
     """Sentences and words that raise each other's rank (Wan, Yang and Xiao, 2007)."""
 
     citations = ("wan2007",)

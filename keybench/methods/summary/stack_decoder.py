@@ -3,20 +3,20 @@ from dataclasses import dataclass
 import numpy as np
 
 from keybench.arrays import Flags, Floats, Ints, rounded
-from keybench.methods.base import Summary
-from keybench.methods.summary.pool import Pool
-from keybench.methods.summary.scorer import ScoredSearch
-from keybench.parameters import Positive
+from keybench.methods.base import Portable, Summary
+from keybench.methods.summary.shared.pool import Pool
+from keybench.methods.summary.shared.scorer import ScoredSearch
+from keybench.parameters import Adjustable, Positive
 
 _MOST_ENTRIES = 100_000  # of all queues together, so that a budget of thousands gets shorter queues
 
 
 @dataclass(frozen=True)
-class StackDecoder(ScoredSearch):
+class StackDecoder(Portable, ScoredSearch):
     """Unlike sentences with the highest total score, by a queue for each length (Zhang and Liu, 2015)."""
 
-    queue: Positive = 128
-    shortlist: Positive = 300
+    queue: Adjustable[Positive] = 128
+    shortlist: Adjustable[Positive] = 300
 
     def choose(self, pool: Pool) -> Summary:
         pool = pool.shortlist(self.shortlist, self.min_words)

@@ -3,12 +3,12 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from keybench.arrays import Floats, divide, rounded, segment_reduce, segment_sum
-from keybench.methods.base import Summary
+from keybench.methods.base import Portable, Summary
 from keybench.methods.state import State
-from keybench.methods.summary.base import SentenceRanker
-from keybench.methods.summary.pool import Pool
-from keybench.methods.summary.sentences import Sentences
-from keybench.methods.summary.vectors import row, shares
+from keybench.methods.summary.shared.base import SentenceRanker
+from keybench.methods.summary.shared.pool import Pool
+from keybench.methods.summary.shared.sentences import Sentences
+from keybench.methods.summary.shared.vectors import row, shares
 from keybench.text.corpus import Corpus
 
 
@@ -18,7 +18,7 @@ def _probabilities(sentences: Sentences) -> Floats:
 
 
 @dataclass(frozen=True)
-class SumBasic(SentenceRanker):
+class SumBasic(Portable, SentenceRanker):
     """Sentences of frequent words, which count less once they are used (Nenkova and Vanderwende, 2005).
 
     Of the sentences that hold the most probable word, take the one with the highest mean word probability,

@@ -3,16 +3,17 @@ from dataclasses import dataclass
 import numpy as np
 
 from keybench.arrays import Floats
-from keybench.methods.graph import Damping, Graph, pagerank
+from keybench.methods.base import Portable
+from keybench.methods.shared.graph import Damping, Graph, pagerank
 from keybench.methods.state import State
-from keybench.methods.summary.base import SentenceRanker
-from keybench.methods.summary.sentences import Sentences
-from keybench.methods.summary.vectors import pair_products
+from keybench.methods.summary.shared.base import SentenceRanker
+from keybench.methods.summary.shared.sentences import Sentences
+from keybench.methods.summary.shared.vectors import pair_products
 from keybench.text.corpus import Corpus
 
 
 @dataclass(frozen=True)
-class TextRank(SentenceRanker):
+class TextRank(Portable, SentenceRanker):
     """PageRank over sentences, joined by the words that they share (Mihalcea and Tarau, 2004).
 
     An edge weighs shared words / (ln length_i + ln length_j).

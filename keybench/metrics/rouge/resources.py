@@ -2,7 +2,7 @@
 
 from functools import cache
 
-from keybench.data.download import fetch
+from keybench.data.catalog.download import fetch
 
 _FOLDER = "andersjo/pyrouge/3b6c415204dbc2c8360a01d92533441f4aae95eb/tools/ROUGE-1.5.5/data"
 _EXCEPTION_LISTS = {  # in the order that gives the original's database

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import keybench as kb
-from keybench.methods.frequencies import Frequencies
+from keybench.methods.shared.frequencies import Frequencies
 
 TEXT = "The theory of large graphs is hard. Large graphs need fast search engines."
 

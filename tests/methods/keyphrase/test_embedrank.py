@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 
 from keybench.errors import InputError
-from keybench.methods.keyphrase import encoder
 from keybench.methods.keyphrase.embedrank import EmbedRank, marginal_relevance
+from keybench.models import encoder
 from tests.helpers import predict
 
 TEXT = "Volcanoes erupt when hot magma rises. The lava and the ash reach the village."

@@ -12,8 +12,8 @@ import pytest
 from scipy import sparse
 
 import keybench as kb
-from keybench.methods.graph import Graph, pagerank
-from keybench.methods.keyphrase import topics
+from keybench.methods.keyphrase.shared import topics
+from keybench.methods.shared.graph import Graph, pagerank
 from keybench.text.tags import Tag
 
 NOUNS = ["river", "boat", "harbor", "engine", "storm", "bridge", "cargo", "sailor", "island", "anchor"]

@@ -6,10 +6,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from keybench.data.model import Document
-from keybench.methods.keyphrase.supervised.discretise import discretise
-from keybench.methods.keyphrase.supervised.kea import Kea
-from keybench.methods.keyphrase.supervised.memory import Memory
-from keybench.methods.keyphrase.supervised.statistical import kea_features
+from keybench.methods.keyphrase.kea import Kea
+from keybench.methods.keyphrase.shared.supervised.discretise import discretise
+from keybench.methods.keyphrase.shared.supervised.memory import Memory
+from keybench.methods.keyphrase.shared.supervised.statistical import kea_features
 from tests.helpers import corpus_of, predict, training_of
 
 NO_SIGNAL = ("Sand, mud.", "sand"), ("Clay, silt.", "silt")

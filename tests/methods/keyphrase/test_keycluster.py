@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from keybench.methods.keyphrase import exemplars
 from keybench.methods.keyphrase.keycluster import KeyCluster
+from keybench.methods.keyphrase.shared import exemplars
 from tests.helpers import predict, training_of
 
 CLUSTERINGS = ["spectral", "hierarchical", "affinity_propagation"]

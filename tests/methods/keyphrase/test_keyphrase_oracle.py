@@ -1,10 +1,10 @@
 import pytest
 
-from keybench.data.catalog import load_dataset
+from keybench.data.catalog.named_sets import load_dataset
 from keybench.data.model import Budget, Document
 from keybench.methods.base import Batch
-from keybench.methods.keyphrase.selection import CandidateSelection
-from keybench.methods.keyphrase.supervised.labels import match_gold
+from keybench.methods.keyphrase.shared.selection import CandidateSelection
+from keybench.methods.keyphrase.shared.supervised.labels import match_gold
 from keybench.methods.registry import create_method
 from keybench.metrics.phrases import PhraseNormalizer
 from tests.helpers import corpus_of

@@ -3,8 +3,8 @@
 import numpy as np
 import pytest
 
-from keybench.methods.keyphrase.lda import TopicModel
-from keybench.methods.keyphrase.selection import phrase_fingerprints
+from keybench.methods.keyphrase.shared.lda import TopicModel
+from keybench.methods.keyphrase.shared.selection import phrase_fingerprints
 from keybench.methods.keyphrase.single_tpr import SingleTpr
 from keybench.methods.keyphrase.topical_pagerank import TopicalPageRank
 from keybench.methods.state import State

@@ -3,9 +3,9 @@ from dataclasses import replace
 import pytest
 
 from keybench.methods.base import Batch
-from keybench.methods.keyphrase.reference import Reference, sampled
-from keybench.methods.keyphrase.selection import phrase_fingerprints
-from keybench.methods.keyphrase.terms import content_words
+from keybench.methods.keyphrase.shared.reference import Reference, sampled
+from keybench.methods.keyphrase.shared.selection import phrase_fingerprints
+from keybench.methods.keyphrase.shared.terms import content_words
 from keybench.methods.registry import create_method
 from keybench.methods.state import State
 from tests.helpers import corpus_of, training_of

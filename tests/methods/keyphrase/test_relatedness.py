@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from keybench.methods.keyphrase.keycluster import KeyCluster
-from keybench.methods.keyphrase.reference import Reference
+from keybench.methods.keyphrase.shared.reference import Reference
 from tests.helpers import corpus_of, training_of
 
 # Of eight documents, ant is in three, bee in two and both in two. Cow is never with them, and dog is unknown.

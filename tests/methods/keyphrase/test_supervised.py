@@ -7,15 +7,15 @@ from functools import cache
 import numpy as np
 import pytest
 
-from keybench.data.catalog import load_dataset
+from keybench.data.catalog.named_sets import load_dataset
 from keybench.data.model import Document
 from keybench.errors import InputError
 from keybench.methods.base import Batch
-from keybench.methods.keyphrase.supervised import examples
-from keybench.methods.keyphrase.supervised.base import Rows
-from keybench.methods.keyphrase.supervised.lambdamart import LambdaMart
-from keybench.methods.keyphrase.supervised.network import fit_networks, network_scores
-from keybench.methods.keyphrase.supervised.ranksvm import RankSvm, pairs
+from keybench.methods.keyphrase.lambdamart import LambdaMart
+from keybench.methods.keyphrase.ranksvm import RankSvm, pairs
+from keybench.methods.keyphrase.shared.supervised import examples
+from keybench.methods.keyphrase.shared.supervised.base import Rows
+from keybench.methods.keyphrase.shared.supervised.network import fit_networks, network_scores
 from keybench.methods.registry import create_method
 from keybench.methods.state import State
 from keybench.metrics.phrases import PhraseNormalizer
@@ -164,7 +164,7 @@ def test_large_training_sets_are_sampled_and_say_so(monkeypatch):
 
 
 def test_importing_the_methods_loads_no_learner():
-    code = "import sys, keybench.methods.keyphrase.supervised.lambdamart; print(sorted(sys.modules))"
+    code = "import sys, keybench.methods.keyphrase.lambdamart; print(sorted(sys.modules))"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout
     assert "'numpy'" in loaded
     assert "'sklearn'" not in loaded

@@ -4,16 +4,16 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from keybench.data.catalog import load_dataset
+from keybench.data.catalog.named_sets import load_dataset
 from keybench.data.model import Document
 from keybench.errors import InputError
-from keybench.methods.keyphrase.selection import CandidateSelection, phrase_fingerprints
-from keybench.methods.keyphrase.supervised.examples import Examples
-from keybench.methods.keyphrase.supervised.external import read_list, read_lists
-from keybench.methods.keyphrase.supervised.features import Features
-from keybench.methods.keyphrase.supervised.memory import Memory
-from keybench.methods.keyphrase.supervised.shortlist import Shortlist
-from keybench.methods.keyphrase.supervised.structural import ZONES, zones
+from keybench.methods.keyphrase.shared.selection import CandidateSelection, phrase_fingerprints
+from keybench.methods.keyphrase.shared.supervised.examples import Examples
+from keybench.methods.keyphrase.shared.supervised.external import read_list, read_lists
+from keybench.methods.keyphrase.shared.supervised.features import Features
+from keybench.methods.keyphrase.shared.supervised.memory import Memory
+from keybench.methods.keyphrase.shared.supervised.shortlist import Shortlist
+from keybench.methods.keyphrase.shared.supervised.structural import ZONES, zones
 from tests.helpers import corpus_of, training_of
 
 SELECTION = CandidateSelection("inner_stop_ngrams", max_words=5)

@@ -1,8 +1,8 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from keybench.methods.keyphrase.selection import CandidateSelection
-from keybench.methods.keyphrase.terms import Terms, count_outside
+from keybench.methods.keyphrase.shared.selection import CandidateSelection
+from keybench.methods.keyphrase.shared.terms import Terms, count_outside
 from tests.helpers import corpus_of
 
 

@@ -9,10 +9,10 @@ torch = pytest.importorskip("torch")
 from keybench.errors import InputError  # noqa: E402
 from keybench.methods.neural.categories import classification_scores, fit_categories  # noqa: E402
 from keybench.methods.neural.classifier import Labeller, SentenceCNN  # noqa: E402
-from keybench.methods.neural.runtime import initialized  # noqa: E402
 from keybench.methods.neural.settings import Classifier  # noqa: E402
 from keybench.methods.neural.summarizers import TsSeq2Seq  # noqa: E402
 from keybench.methods.neural.tokens import END, PAD  # noqa: E402
+from keybench.models.runtime import initialized  # noqa: E402
 from tests.helpers import predict, training_of  # noqa: E402
 from tests.methods.neural.toys import TINY, filler, pair  # noqa: E402
 

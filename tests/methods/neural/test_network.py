@@ -8,9 +8,9 @@ torch = pytest.importorskip("torch")
 from keybench.methods.neural.beam import beam_search  # noqa: E402
 from keybench.methods.neural.examples import padded  # noqa: E402
 from keybench.methods.neural.network import EncoderDecoder  # noqa: E402
-from keybench.methods.neural.runtime import NO_NOISE, initialized  # noqa: E402
 from keybench.methods.neural.settings import Parts, Search  # noqa: E402
 from keybench.methods.neural.tokens import END, START, UNKNOWN  # noqa: E402
+from keybench.models.runtime import NO_NOISE, initialized  # noqa: E402
 
 VOCABULARY = 7  # ids from here on are rare words
 SOURCES = [[4, 7, 5, 7, 8, END], [6, END], [5, 5, 7, END]]

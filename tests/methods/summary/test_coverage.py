@@ -3,12 +3,12 @@
 import numpy as np
 import pytest
 
-from keybench.data.catalog import load_dataset
+from keybench.data.catalog.named_sets import load_dataset
 from keybench.data.model import Budget, Document
 from keybench.methods.base import Batch
 from keybench.methods.registry import create_method
-from keybench.methods.summary.compression import shorter_wordings
-from keybench.methods.summary.concepts import Concepts
+from keybench.methods.summary.shared.compression import shorter_wordings
+from keybench.methods.summary.shared.concepts import Concepts
 from keybench.metrics.rouge.table import rouge_table
 from tests.helpers import corpus_of, predict, training_of
 

@@ -8,12 +8,12 @@ import networkx as nx
 import numpy as np
 import pytest
 
-from keybench.data.catalog import load_dataset
+from keybench.data.catalog.named_sets import load_dataset
 from keybench.data.model import Budget
 from keybench.methods.registry import create_method
-from keybench.methods.reinforcement import reinforce
+from keybench.methods.shared.reinforcement import reinforce
 from keybench.methods.state import State
-from keybench.methods.summary.sentences import Sentences
+from keybench.methods.summary.shared.sentences import Sentences
 from tests.helpers import corpus_of, predict, training_of
 
 PETS = "Cats purr. Dogs bark. Cats chase dogs."

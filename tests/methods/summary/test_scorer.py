@@ -9,11 +9,11 @@ from keybench.data.model import Budget, Document
 from keybench.errors import InputError
 from keybench.methods.registry import create_method
 from keybench.methods.state import State
-from keybench.methods.summary.features import FEATURES, sentence_features
-from keybench.methods.summary.pool import pools
-from keybench.methods.summary.senses import _senses, lesk, path_distances
-from keybench.methods.summary.sentences import Sentences
-from keybench.methods.summary.similarity import similarities
+from keybench.methods.summary.shared.features import FEATURES, sentence_features
+from keybench.methods.summary.shared.pool import pools
+from keybench.methods.summary.shared.senses import _senses, lesk, path_distances
+from keybench.methods.summary.shared.sentences import Sentences
+from keybench.methods.summary.shared.similarity import similarities
 from keybench.text.wordnet import wordnet
 from tests.helpers import corpus_of, predict, training_of
 

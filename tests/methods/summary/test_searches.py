@@ -8,7 +8,7 @@ import pytest
 from scipy import sparse
 
 from keybench.methods.summary.clique import best_clique
-from keybench.methods.summary.max_coverage import Options, max_coverage
+from keybench.methods.summary.shared.max_coverage import Options, max_coverage
 from keybench.methods.summary.stack_decoder import decode
 
 UNBOUNDED = 10**9

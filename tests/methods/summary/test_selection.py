@@ -5,11 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 import pytest
 
-from keybench.data.catalog import load_dataset
+from keybench.data.catalog.named_sets import load_dataset
 from keybench.data.model import Budget, Document
 from keybench.errors import InputError
 from keybench.methods.registry import bundles, create_method
-from keybench.methods.summary.base import SentenceRanker
+from keybench.methods.summary.shared.base import SentenceRanker
 from tests.helpers import predict, training_of
 
 each_method = pytest.mark.parametrize("name", bundles()["extractive"])

@@ -1,0 +1,154 @@
+"""Keyphrases as a list, or written into one cell with separators between them."""
+
+import re
+from collections.abc import Sequence
+from typing import Any
+
+from keybench.data.read.cells import as_list, as_text
+from keybench.data.read.columns import ReadOptions, Row
+from keybench.errors import InputError
+
+# From the surest to the weakest. The commas in "1,000" and "1,2-diol" separate nothing.
+_SEPARATORS = {
+    ";": re.compile("[;；]"),
+    "<sep>": re.compile(r"<sep>|\[sep\]", re.IGNORECASE),
+    "|": re.compile(r"\|"),
+    "\t": re.compile(r"\t"),
+    "\n": re.compile(r"\n"),
+    "·": re.compile(r"\s[·•]\s"),
+    ",": re.compile(r"[，、]|,(?!(?<=\d,)\d{3}\b|(?<=\b\d,)\d[\d,']*-)"),
+}
+# Where none of those occurs. Chinese and Japanese phrases have no spaces of their own.
+_UNSPACED = "[\u3040-\u30ff\u4e00-\u9fff]"
+_LAST_RESORTS = (
+    re.compile(rf"\s/\s|(?<={_UNSPACED})[/／]|[/／](?={_UNSPACED})"),
+    re.compile(rf"(?<={_UNSPACED})\s+|\s+(?={_UNSPACED})"),
+)
+_ENCLOSED = re.compile(r'"[^"\n]*"|“[^“”\n]*”|\([^()\n]*\)')
+_IN_QUOTES = re.compile(r'"[^"]*"|“[^”]*”|\'[^\']*\'|‘[^’]*’')
+_BULLET = re.compile(r"^(?:[-*•]|\d{1,2}[.)])\s+")
+_LATER_NUMBER = re.compile(r"[2-9]|1\d")  # "2. Bundesliga" starts no list
+_LABEL = re.compile(r"(?:key ?(?:words|phrases)|关键[词字]) ?[:：]\s*", re.IGNORECASE)
+_BRACKETED = re.compile(r"\[([^\[\]]*)\]")
+_BROKEN_LIST = re.compile(r"""\[\s*(?:['"\[{]|\(['"]|array\()""")
+
+
+def phrase_lists(
+    rows: Sequence[Row], columns: Sequence[Any], options: ReadOptions, cure: str
+) -> list[list[Any]]:
+    """Each row's entries: those of a list as they are, those of a text split at the separator."""
+    lists: list[list[Any]] = [[] for _ in rows]
+    for column in columns:
+        values = [row.values.get(column) for row in rows]
+        listed = list(map(as_list, values))
+        if _wraps_text(list(filter(None, listed))):
+            values = [
+                value if entries is None else next(iter(entries), None)
+                for value, entries in zip(values, listed, strict=True)
+            ]
+            listed = [None] * len(rows)
+        written, owners = [], []
+        for row, found, value, entries in zip(rows, lists, values, listed, strict=True):
+            if entries is not None:
+                found += entries
+            elif text := as_text(value, row.place, "list of keyphrases"):
+                written.append((row.place, text))
+                owners.append(found)
+        for found, phrases in zip(owners, split_cells(written, options, cure), strict=True):
+            found += phrases
+    return lists
+
+
+def _wraps_text(lists: Sequence[list[Any]]) -> bool:
+    """Whether every list is one text of several phrases, such as ["tide; moon"]. One comma may be a phrase's."""
+    if not all(len(entries) == 1 and isinstance(entries[0], str) for entries in lists):
+        return False
+    counts = [count_separators(text) for (text,) in lists]
+    return any(";" in text for (text,) in lists) or (2 * counts.count(0) < len(counts) and sum(counts) > 1)
+
+
+def split_cells(cells: Sequence[tuple[str, str]], options: ReadOptions, cure: str) -> list[list[str]]:
+    """The phrases in each (place, text). One separator holds for all, so a phrase may contain the others."""
+    places = [place for place, _ in cells]
+    texts = [_bare(place, text) for place, text in cells]
+    masked = list(map(_masked, texts))
+    pattern = _named_separator(options, masked) or _find_separator(places, texts, masked, cure)
+    return [_tidy(_split(text, visible, pattern)) for text, visible in zip(texts, masked, strict=True)]
+
+
+def count_separators(text: str) -> int:
+    """How often the text's most frequent separator occurs."""
+    masked = _masked(text.strip())
+    return max(len(pattern.findall(masked)) for pattern in _SEPARATORS.values())
+
+
+def _cells_with(separator: re.Pattern[str], cells: Sequence[str]) -> int:
+    return sum(map(bool, map(separator.search, cells)))
+
+
+def _named_separator(options: ReadOptions, cells: Sequence[str]) -> re.Pattern[str] | None:
+    """As a hint, it holds only if no usual one is in more cells. On a tie, the surest usual one wins."""
+    if not options.separator:
+        return None
+    name = options.separator.replace(r"\n", "\n").replace(r"\t", "\t")
+    named = _SEPARATORS.get(name) or re.compile(re.escape(name))
+    if not options.are_hints:
+        return named
+    commonest = max([*_SEPARATORS.values(), named], key=lambda rival: _cells_with(rival, cells))
+    return named if commonest is named else None
+
+
+def _find_separator(
+    places: Sequence[str], texts: Sequence[str], masked: Sequence[str], cure: str
+) -> re.Pattern[str]:
+    """The one in the most cells. Phrases hold commas too often for those to outvote another separator."""
+    everything, comma = "\0".join(masked), _SEPARATORS[","]
+    found = [name for name in _SEPARATORS if name != "," and _SEPARATORS[name].search(everything)]
+    if not found:
+        resorts = () if comma.search(everything) else _LAST_RESORTS
+        return next((each for each in resorts if 2 * _cells_with(each, masked) > len(masked)), comma)
+    separator = max(found, key=lambda name: _cells_with(_SEPARATORS[name], masked))
+    chosen = _SEPARATORS[separator]
+    for place, text, visible in zip(places, texts, masked, strict=True):
+        if not chosen.search(visible) and any(pattern.search(visible) for pattern in _SEPARATORS.values()):
+            example = next(place for place, text in zip(places, masked, strict=True) if chosen.search(text))
+            raise InputError(
+                f"{place}: {text!r:.80} could be one phrase or several, since {example} separates phrases "
+                f"with {separator!r}. {cure}"
+            )
+    return chosen
+
+
+def _bare(place: str, text: str) -> str:
+    """Without a label before the phrases, or brackets around them."""
+    if _BROKEN_LIST.match(text):
+        raise InputError(
+            f"{place}: {text!r:.80} starts as a list but can't be read as one. Check its quotes."
+        )
+    if label := _LABEL.match(text):
+        text = text[label.end() :]
+    bracketed = _BRACKETED.fullmatch(text)
+    return bracketed[1] if bracketed else text
+
+
+def _masked(text: str) -> str:
+    """The same length of text, with what stands in quotes or parentheses blanked out."""
+    return _ENCLOSED.sub(lambda match: "x" * len(match[0]), text)
+
+
+def _split(text: str, masked: str, separator: re.Pattern[str]) -> list[str]:
+    if masked == text:
+        return separator.split(text)
+    edges = [0, *(edge for match in separator.finditer(masked) for edge in match.span()), len(text)]
+    return [text[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True)]
+
+
+def _tidy(pieces: list[str]) -> list[str]:
+    phrases = [phrase for piece in pieces if (phrase := " ".join(piece.split()).strip(",; "))]
+    if len(phrases) > 1 and all(map(_BULLET.match, phrases)) and not _LATER_NUMBER.match(phrases[0]):
+        phrases = [_BULLET.sub("", phrase) for phrase in phrases]
+    return [_unquoted(phrase) if phrase[0] in "\"'“‘" else phrase for phrase in phrases]
+
+
+def _unquoted(phrase: str) -> str:
+    return phrase[1:-1].strip() if _IN_QUOTES.fullmatch(phrase) else phrase

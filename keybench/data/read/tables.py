@@ -1,0 +1,170 @@
+"""Delimited text, spreadsheets and Parquet, as rows."""
+
+import csv
+import io
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import count, islice
+from typing import Any
+
+from keybench.data.read.columns import Roles, Row
+from keybench.errors import InputError, name_some, unknown_name
+
+Line = tuple[int, Sequence[Any]]  # its number in the file, and its cells
+
+# The tab is first so that it wins for a single column, in which commas are just text.
+_DELIMITERS = "\t,;|"
+_HEADER_WITHIN = 30  # lines
+_HEAD_CHARACTERS = 100_000
+_R_VALUE = re.compile(r"NA|NaN|TRUE|FALSE|-?Inf|[-+\d.,:e ]*")
+
+
+def find_delimiter(text: str, roles: Roles) -> tuple[str, int]:
+    """The delimiter under which a line near the top names the most roles, and how many those are."""
+    head = [line for line in text[:_HEAD_CHARACTERS].split("\n") if line.strip()][:_HEADER_WITHIN]
+
+    def fit(delimiter: str) -> tuple[int, int]:
+        lines = [line.split(delimiter) for line in head] or [[]]
+        header = max(lines, key=roles.count)
+        return roles.count(header), len(header)
+
+    best = max(_DELIMITERS, key=fit)
+    return best, fit(best)[0]
+
+
+def delimited_rows(text: str, place: str, roles: Roles) -> list[Row]:
+    csv.field_size_limit(2**31 - 1)  # the default is shorter than a long paper
+    delimiter, _ = find_delimiter(text, roles)
+    is_all_quoted = text.startswith('"')
+    if is_all_quoted:
+        text = _without_r_missing(text, delimiter)
+    try:
+        lines = list(_quoted_lines(text, delimiter, place))
+    except InputError:
+        if is_all_quoted and '\\"' in text:  # as R's write.table escapes them
+            return delimited_rows(text.replace('\\"', '""'), place, roles)
+        if delimiter != "\t":
+            raise
+        lines = []
+    if not lines or (delimiter == "\t" and _joins_whole_rows(lines, text)):
+        # Most programs write TSV without quoting, so a quotation mark is part of the text.
+        lines = [(number, line.split("\t")) for number, line in enumerate(text.split("\n"), 1)]
+    return _rows(lines, f"{place}, line", roles)
+
+
+def _without_r_missing(text: str, delimiter: str) -> str:
+    """R quotes every text, so where nothing else but numbers stands bare, a bare NA is an empty cell."""
+    if "NA" not in text:
+        return text
+    pieces = text.split('"')
+    bare = re.split(f"[{delimiter}\n]", delimiter.join(pieces[::2]))
+    if all(map(_R_VALUE.fullmatch, set(bare))):
+        pieces[::2] = [piece.replace("NA", "") for piece in pieces[::2]]
+    return '"'.join(pieces)
+
+
+def _joins_whole_rows(lines: Sequence[Line], text: str) -> bool:
+    """Whether a stray pair of quotation marks has made one cell of several complete rows."""
+    if len(lines) > text.count("\n"):
+        return False
+    tabs = [line.count("\t") for line in text.split("\n") if "\t" in line]
+    has_joined = any("\n" in cell and "\t" in cell for _, cells in lines for cell in cells)
+    return has_joined and len(set(tabs)) == 1
+
+
+def _quoted_lines(text: str, delimiter: str, place: str) -> Iterator[Line]:
+    lines = (line + "\n" for line in text.split("\n"))
+    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
+    start = 1
+    try:
+        for cells in reader:
+            yield start, cells
+            start = reader.line_num + 1
+    except csv.Error:
+        raise InputError(
+            f"{place}, line {start}: a quoted cell isn't closed properly. Put the whole cell in quotation "
+            'marks, and double ("") those inside it.'
+        ) from None
+
+
+def sheet_rows(content: bytes, place: str, roles: Roles, main_role: str, sheet: str | None) -> list[Row]:
+    """The named sheet, or the one that has a column for the `main_role`."""
+    from python_calamine import CalamineError, CalamineWorkbook
+
+    try:
+        book = CalamineWorkbook.from_filelike(io.BytesIO(content))
+        if sheet is not None and sheet not in book.sheet_names:
+            if not roles.are_hints:
+                raise InputError(f"{place}: {unknown_name('sheet', sheet, book.sheet_names)}")
+            sheet = None
+        grids = {
+            name: book.get_sheet_by_name(name, load_merged_cells=False).to_python(skip_empty_area=False)
+            for name in ([sheet] if sheet is not None else book.sheet_names)
+        }
+    except CalamineError as error:
+        raise InputError(
+            f"{place} can't be read as a spreadsheet ({error}). Save it again as xlsx."
+        ) from None
+    sheets = {name: list(enumerate(grid, 1)) for name, grid in grids.items()}
+    headers = {name: lines[_header_index(lines, roles)][1] for name, lines in sheets.items() if lines}
+    fitting = [name for name, header in headers.items() if roles.candidates(main_role, header)]
+    if len(fitting) > 1:
+        raise InputError(
+            f"{place} has data on several sheets: {name_some(fitting)}. Choose one with --sheet."
+        )
+    name = next(iter(fitting or headers or sheets))
+    return _rows(sheets[name], f"{place}, sheet {name!r}, row", roles)
+
+
+def parquet_rows(content: bytes, place: str) -> list[Row]:
+    import pyarrow as pa
+    from pyarrow import parquet
+
+    try:
+        table = parquet.ParquetFile(pa.BufferReader(content)).read(use_threads=False)
+        records = table.to_pylist()
+    except (pa.ArrowException, OSError, ValueError) as error:
+        raise InputError(f"{place} can't be read as Parquet ({error}). Save it again.") from None
+    return [Row(f"{place}, row {number}", record) for number, record in enumerate(records, 1)]
+
+
+def _is_blank(cells: Iterable[Any]) -> bool:
+    return not any(str(cell).strip() for cell in cells)
+
+
+def _header_index(lines: Sequence[Line], roles: Roles) -> int:
+    """The first of the lines that name the most roles. Those above it are titles or notes."""
+    filled = (index for index, (_, cells) in enumerate(lines) if not _is_blank(cells))
+
+    def fit(index: int) -> int:
+        return roles.count([cell for cell in lines[index][1] if len(str(cell)) < 100])
+
+    return max(islice(filled, _HEADER_WITHIN), key=fit, default=0)
+
+
+def _column_names(header: Sequence[Any]) -> list[str]:
+    """Without the blank ones at the end. A repeated name gains spaces, so that its column isn't lost unseen."""
+    names = [str(cell).strip() for cell in header]
+    while not names[-1]:
+        names.pop()
+    uses: dict[str, Iterator[int]] = defaultdict(count)
+    return [name + " " * next(uses[name]) for name in names]
+
+
+def _rows(lines: Sequence[Line], place: str, roles: Roles) -> list[Row]:
+    if all(_is_blank(cells) for _, cells in lines):
+        return []
+    (_, header), *body = lines[_header_index(lines, roles) :]
+    names = _column_names(header)
+    rows = []
+    for number, cells in body:
+        if _is_blank(cells) or cells == header:
+            continue
+        if not _is_blank(cells[len(names) :]):
+            raise InputError(
+                f"{place} {number} has more cells than the header's {len(names)} ({name_some(names, 8)}). "
+                "Give every column a name, and put a cell that holds the delimiter in quotation marks."
+            )
+        rows.append(Row(f"{place} {number}", dict(zip(names, cells, strict=False))))
+    return rows

@@ -1,0 +1,77 @@
+"""Digests of all that a result depends on: data, settings, our source and the libraries."""
+
+import json
+import platform
+from collections.abc import Iterable
+from functools import cache
+from hashlib import sha256
+from importlib import metadata
+from pathlib import Path
+
+from keybench.data.model import Document, Item
+from keybench.digests import digest
+from keybench.files import PACKAGE, path_digest
+from keybench.methods.base import Method
+from keybench.parameters import paths_in, plain
+from keybench.text.analysis import Analyzer
+from keybench.version import VERSION
+
+_LIBRARIES = (
+    "numpy scipy numba regex sentencex PyStemmer stopwordsiso HanTa textblob rjieba fugashi unidic-lite spacy nltk "
+    "rouge-score sacrebleu scikit-learn lightgbm networkx torch transformers sentence-transformers"
+)
+_DOWNSTREAM = ("report", "cli", "_conf", "_datasets")  # nothing in these can change a prediction
+
+
+def item_digest(item: Item) -> bytes:
+    layout = repr((item.parts, item.category, item.one_sentence_per_line))
+    return sha256((layout + item.text).encode(errors="surrogatepass")).digest()[:16]
+
+
+def documents_digest(documents: Iterable[Document]) -> str:
+    hasher = sha256()
+    for each in documents:
+        gold = each.keyphrases, each.summaries, each.category
+        hasher.update(
+            json.dumps(
+                [each.id, each.title, each.sources, each.sections, each.one_sentence_per_line, *gold]
+            ).encode()
+        )
+    return hasher.hexdigest()
+
+
+def method_digest(method: Method) -> str:
+    files = [path_digest(path) for path in paths_in(method)]
+    return digest(
+        type(method).__module__, type(method).__qualname__, plain(method), files, method.outside_inputs()
+    )
+
+
+def analyzer_digest(analyzer: Analyzer) -> str:
+    if analyzer.name != "spacy":
+        return digest(plain(analyzer))
+    return digest(plain(analyzer), _version(analyzer.spacy_name) or path_digest(Path(analyzer.spacy_name)))
+
+
+def _version(name: str) -> str | None:
+    try:
+        return metadata.version(name)
+    except (metadata.PackageNotFoundError, ValueError):
+        return None
+
+
+@cache
+def versions() -> dict[str, str]:
+    """Of keybench, its source, Python and the installed libraries that can change a result."""
+    files = sorted(file for pattern in ("*.py", "*.txt") for file in PACKAGE.rglob(pattern))
+    upstream = [file for file in files if file.relative_to(PACKAGE).parts[0] not in _DOWNSTREAM]
+    source = digest(
+        [[file.relative_to(PACKAGE).as_posix(), sha256(file.read_bytes()).hexdigest()] for file in upstream]
+    )
+    libraries = {name: version for name in _LIBRARIES.split() if (version := _version(name))}
+    return {
+        "keybench": VERSION,
+        "source": source[:16],
+        "python": platform.python_version(),
+        **libraries,
+    }

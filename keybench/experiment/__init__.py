@@ -1,1 +1,0 @@
-"""The grid, the cache, executors, the run folder and the regression check."""

@@ -1,0 +1,1 @@
+"""What the keyphrase methods share."""

@@ -1,0 +1,1 @@
+"""Helpers that keyphrase and summary methods both use."""

@@ -1,0 +1,1 @@
+"""Pretrained models and endpoints, which methods and metrics share."""

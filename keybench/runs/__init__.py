@@ -1,0 +1,1 @@
+"""The run folder: storing, merging, repeating and checking runs."""

@@ -1,0 +1,212 @@
+"""The run folder: writing it, and reading it back."""
+
+import csv
+import io
+import json
+import logging
+import math
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import asdict
+from hashlib import sha256
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from keybench.errors import InputError
+from keybench.files import write_atomic
+from keybench.runs.counts import read_counts, write_counts
+from keybench.runs.results import Cell, DatasetFacts, Example, Results, Score
+
+logger = logging.getLogger(__name__)
+
+FORMAT_VERSION = 1
+VERDICT_MARKDOWN, VERDICT_JUNIT = "check.md", "check.xml"
+_VERDICT_OPENINGS = {
+    VERDICT_MARKDOWN: re.compile(rb"## Check (?:passed|failed)\s"),
+    VERDICT_JUNIT: re.compile(rb'<\?xml[^>]*>\s*<testsuites [^>]*name="keybench check"'),
+}
+_OWN_NAMES = (
+    "config.yaml scores.csv per_document.parquet counts.parquet examples.json predictions models .unfinished "
+    "report.md report.html table.tex table.csv significance.csv references.bib plots"
+)
+_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "'")
+_UNSAFE_IN_FILE_NAMES = re.compile(r'[\x00-\x1f%/\\:*?"<>|]|^\.|[. ]$')
+
+
+def file_name(label: str) -> str:
+    """A name that is safe on every system, and differs for different labels."""
+    safe = _UNSAFE_IN_FILE_NAMES.sub(lambda found: f"%{ord(found[0]):02X}", label)
+    return safe if len(safe.encode()) <= 200 else f"{safe[:40]}-{sha256(label.encode()).hexdigest()[:16]}"
+
+
+def predictions_path(folder: Path, dataset: str, method: str) -> Path:
+    return folder / "predictions" / file_name(dataset) / f"{file_name(method)}.jsonl"
+
+
+def model_path(folder: Path, dataset: str, method: str) -> Path:
+    return folder / "models" / file_name(dataset) / f"{file_name(method)}.npz"
+
+
+def csv_text(rows: Iterable[Sequence[Any]]) -> str:
+    """CSV in which text that a spreadsheet would run as a formula gets a leading apostrophe, and NaN is empty."""
+
+    def shown(value: Any) -> Any:
+        if isinstance(value, str):
+            return f"'{value}" if value.startswith(_FORMULA_STARTS) else value
+        return "" if isinstance(value, float) and math.isnan(value) else value
+
+    text = io.StringIO()
+    csv.writer(text, lineterminator="\n").writerows([shown(value) for value in row] for row in rows)
+    return text.getvalue()
+
+
+def remove_verdict(folder: Path) -> None:
+    """Delete what a check wrote there. Someone else's files of those names stay."""
+    for name, opening in _VERDICT_OPENINGS.items():
+        if (path := folder / name).is_file() and opening.match(path.read_bytes()):
+            path.unlink()
+
+
+def require_free(folder: Path, config: Mapping[str, Any], may_differ: Iterable[str]) -> None:
+    """Refuse a folder that holds anything in the way, except a run that differs at most in `may_differ`."""
+    if folder.exists() and not folder.is_dir():
+        raise InputError(f"{folder} is a file. --out names a folder.")
+    if (folder / "run.json").exists():
+        if _read_record(folder).get("finished") and not (folder / "config.yaml").exists():
+            raise InputError(f"{folder} holds a baseline, which would be overwritten. Choose another --out.")
+        earlier = read_config(folder) if (folder / "config.yaml").exists() else config
+        changed = sorted(
+            key for key in {*config, *earlier} - {*may_differ} if config.get(key) != earlier.get(key)
+        )
+        if changed:
+            raise InputError(
+                f"{folder} holds a run with a different configuration (in: {', '.join(changed)}). "
+                "Choose another --out, or delete that folder."
+            )
+    elif taken := [name for name in _OWN_NAMES.split() if (folder / name).exists()]:
+        raise InputError(
+            f"{folder} is not a run folder, and its {taken[0]} would be overwritten. Choose another --out."
+        )
+
+
+def claim(folder: Path, config: Mapping[str, Any], may_differ: Iterable[str]) -> None:
+    """Start or resume a run in `folder`. An earlier run's scores stay, marked, until `save` replaces them."""
+    require_free(folder, config, may_differ)
+    record = {"format_version": FORMAT_VERSION}
+    if (folder / "run.json").exists():
+        record = _read_record(folder)
+        for left_by_a_kill in list(folder.rglob(".*.part")):
+            left_by_a_kill.unlink(missing_ok=True)
+    remove_verdict(folder)
+    write_atomic(folder / "run.json", json.dumps({**record, "finished": False}, indent=1) + "\n")
+    write_atomic(folder / "config.yaml", yaml.safe_dump(dict(config), sort_keys=False, allow_unicode=True))
+
+
+def save(results: Results, folder: Path) -> None:
+    """Write everything but the predictions. run.json comes last, and marks the run as finished."""
+    write_atomic(folder / "run.json", json.dumps({"format_version": FORMAT_VERSION, "finished": False}))
+    write_atomic(folder / "scores.csv", csv_text([Score._fields, *results.scores]))
+    write_counts(results.counts, folder)
+    examples = {name: [example._asdict() for example in kept] for name, kept in results.examples.items()}
+    write_atomic(folder / "examples.json", json.dumps(examples))
+    record = {
+        "format_version": FORMAT_VERSION,
+        "finished": True,
+        "seed": results.seed,
+        "versions": results.versions,
+        "wall_seconds": results.wall_seconds,
+        "failures": [
+            {"dataset": cell.dataset, "method": cell.method, "error": cell.failure}
+            for cell in results.failures
+        ],
+        "datasets": [asdict(facts) for facts in results.datasets],
+        "cells": [
+            {key: value for key, value in asdict(cell).items() if key != "predictions"}
+            for cell in results.cells
+        ],
+    }
+    write_atomic(folder / "run.json", json.dumps(record, indent=1) + "\n")
+
+
+def load(folder: Path, must_be_latest: bool = False) -> Results:
+    """The last run that finished there. Only run.json and scores.csv are needed: they alone make a baseline."""
+    record = _read_record(folder)
+    is_latest = record.get("finished")
+    if not is_latest:
+        if must_be_latest or "cells" not in record:
+            raise InputError(f"The run in {folder} did not finish. Give the same command again to resume it.")
+        logger.warning("The last run in %s did not finish. These are the scores of the one before.", folder)
+    try:
+        results = Results(
+            read_config(folder) if (folder / "config.yaml").exists() else {},
+            record["seed"],
+            record["versions"],
+            [DatasetFacts(**facts) for facts in record["datasets"]],
+            [Cell(**cell) for cell in record["cells"]],
+            _read_scores(folder / "scores.csv"),
+            read_counts(folder),
+            wall_seconds=record["wall_seconds"],
+        )
+        if (folder / "examples.json").exists():
+            examples = json.loads((folder / "examples.json").read_bytes())
+            results.examples = {
+                name: [Example(**example) for example in kept] for name, kept in examples.items()
+            }
+    except (OSError, ValueError, KeyError, TypeError) as error:
+        raise InputError(
+            f"The run folder {folder} is damaged ({type(error).__name__}: {error}). Run it again."
+        ) from error
+    for cell in results.cells if is_latest else ():  # a stopped run may have replaced some predictions
+        path = predictions_path(folder, cell.dataset, cell.method)
+        cell.predictions = path if path.exists() and cell.failure is None else None
+    return results
+
+
+def read_config(folder: Path) -> dict[str, Any]:
+    path = folder / "config.yaml"
+    try:
+        config = yaml.safe_load(path.read_bytes())
+    except (OSError, yaml.YAMLError) as error:
+        raise InputError(f"{path} can't be read: {error}") from error
+    if not isinstance(config, dict):
+        raise InputError(f"{path} is not a run's configuration.")
+    return config
+
+
+def _read_record(folder: Path) -> dict[str, Any]:
+    path = folder / "run.json"
+    if not path.is_file():
+        raise InputError(f"{folder} is not a run folder: it has no run.json.")
+    try:
+        record = json.loads(path.read_bytes())
+        version = record["format_version"]
+    except (ValueError, KeyError, TypeError) as error:
+        raise InputError(f"{path} is damaged, or was not written by keybench.") from error
+    if version != FORMAT_VERSION:
+        raise InputError(
+            f"{path} has format version {version}; this keybench reads {FORMAT_VERSION}. Upgrade keybench."
+        )
+    return record
+
+
+def _read_scores(path: Path) -> list[Score]:
+    with path.open(encoding="utf-8-sig", newline="") as file:
+        rows = [
+            {name: text.removeprefix("'") for name, text in row.items()}
+            for row in csv.DictReader(file, restval="", restkey="")
+        ]
+    return [
+        Score(
+            row["dataset"],
+            row["method"],
+            row["metric"],
+            float(row["value"] or "nan"),
+            float(row["ci_low"] or "nan"),
+            float(row["ci_high"] or "nan"),
+            int(row["n"]),
+            row["signature"],
+        )
+        for row in rows
+    ]
