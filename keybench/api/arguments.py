@@ -4,11 +4,11 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
-from keybench.config.sources import check_language
 from keybench.data.limits import check_characters
 from keybench.data.model import Document, Task
 from keybench.data.read.user import documents_from_records
 from keybench.engine.fingerprints import item_digest
+from keybench.engine.sources import check_language
 from keybench.errors import InputError
 from keybench.methods.base import Batch, Method
 from keybench.methods.batches import in_batches

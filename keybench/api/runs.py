@@ -8,11 +8,11 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from keybench.config.plan import Held, Plan, make_plan
 from keybench.config.settings import settings_from
 from keybench.data.catalog.named_sets import dataset_names
 from keybench.data.model import Document
 from keybench.data.read.user import is_columns
+from keybench.engine.comparisons import Held, Plan, make_plan
 from keybench.engine.runner import MAY_DIFFER, outline, run_plan
 from keybench.errors import InputError
 from keybench.methods.base import Method
@@ -22,7 +22,8 @@ from keybench.report.options import ReportOptions
 from keybench.runs import folder as run_folder
 from keybench.runs.counts import per_document_table
 from keybench.runs.merge import merge
-from keybench.runs.results import Results, Score
+from keybench.runs.results import Results
+from keybench.runs.scores import Score
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -114,7 +115,7 @@ def plan_run(values: Mapping[str, Any], held: Held = Held({}, {})) -> Plan:  # n
     labels = [
         label
         for each in plan.comparisons
-        for label in (*each.outside, *(one.label for one in each.contenders))
+        for label in (*(system.label for system in each.outside), *(one.label for one in each.contenders))
     ]
     metrics = {metric for each in plan.comparisons for metric in each.evaluator.metrics}
     _check_report(settings.report, list(dict.fromkeys(labels)), metrics)

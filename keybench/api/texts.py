@@ -7,10 +7,10 @@ from typing import Any
 
 from keybench.api.arguments import Batches, Texts, analyzer_named, as_documents, as_method, settled_analyzer
 from keybench.config.settings import DEFAULT_BUDGET, PHRASES_KEPT, BudgetSettings, Settings
-from keybench.config.sources import check_language, source
 from keybench.data.catalog.named_sets import manifest
 from keybench.data.model import Budget, Task
 from keybench.data.read.columns import ReadOptions
+from keybench.engine.sources import check_language, source
 from keybench.errors import InputError
 from keybench.methods.base import Batch, Keyphrase, Method, Oracle, Training
 from keybench.methods.model import Model, load_model

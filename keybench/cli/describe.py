@@ -21,8 +21,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def execute(arguments: argparse.Namespace) -> int:
     from keybench.config.settings import settings_from
-    from keybench.config.sources import dataset_to_describe
     from keybench.engine.describe import describe
+    from keybench.engine.sources import dataset_to_describe
 
     names = [word for word in arguments.words if "=" not in word]
     if len(names) + (arguments.data is not None) != 1:

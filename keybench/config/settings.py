@@ -1,6 +1,6 @@
 """Every setting of a run, with its type and default."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Annotated, Any, Literal
@@ -12,6 +12,7 @@ from keybench.methods.batches import BATCH_SIZE
 from keybench.parameters import Positive, Range, configure
 
 Seed = Annotated[int, Range(0, 2**31 - 1)]
+SAMPLES = ("sample_keyphrases", "sample_summaries")
 DEFAULT_BUDGET = Budget(100, "words")
 PHRASES_KEPT = Budget(50, "phrases")  # unless a metric needs longer lists
 # These change how a run is carried out or shown, and none of its results.
@@ -105,3 +106,10 @@ def settings_from(values: Mapping[str, Any]) -> Settings:
         if isinstance(given.get(group), str):
             given[group] = {"name": given[group]}
     return configure(Settings(), given, "")
+
+
+def require_task(tasks: Collection[Task], task: Task, what: str) -> None:
+    if task not in tasks:
+        raise InputError(
+            f"{what} is for {task}, but this run's data is for {' and '.join(tasks)}. Leave it out."
+        )

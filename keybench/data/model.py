@@ -22,6 +22,16 @@ class Budget(NamedTuple):
         return f"{self.size} {self.unit.removesuffix('s') if self.size == 1 else self.unit}"
 
 
+class System(NamedTuple):
+    """Whose predictions these are: a row of the tables and, where that has several, one of its seeds."""
+
+    label: str
+    seed: int | None = None
+
+    def __str__(self) -> str:
+        return self.label if self.seed is None else f"{self.label}@{self.seed}"
+
+
 def length_in(unit: Unit, text: str) -> int:
     """The text's characters or else its words, without the white space."""
     words = text.split()

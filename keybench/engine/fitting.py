@@ -11,14 +11,14 @@ from typing import Any
 import numpy as np
 
 from keybench.arrays import Ints
-from keybench.config.plan import Comparison
 from keybench.config.settings import PHRASES_KEPT, Settings
-from keybench.config.sources import Source
 from keybench.data.model import Document, Task
 from keybench.engine.analysis import Analysis
 from keybench.engine.cache import Cache, Entry
+from keybench.engine.comparisons import Comparison
 from keybench.engine.fingerprints import digest, documents_digest
 from keybench.engine.overlap import Overlap
+from keybench.engine.sources import Source
 from keybench.errors import InputError
 from keybench.methods.base import Batch, Method, Training
 from keybench.methods.state import State

@@ -5,10 +5,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from keybench.config.plan import Comparison
 from keybench.data.model import Document
 from keybench.engine.analysis import Analysis, Texts
 from keybench.engine.cache import Cache, Entry
+from keybench.engine.comparisons import Comparison
 from keybench.engine.executors import Executor, Job
 from keybench.engine.fingerprints import digest, documents_digest
 from keybench.engine.fitting import Fitted

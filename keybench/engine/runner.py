@@ -8,11 +8,11 @@ from pathlib import Path
 from typing import Any
 
 from keybench.config.methods import Contender
-from keybench.config.plan import Comparison, Plan
 from keybench.config.settings import INCIDENTAL, Settings
-from keybench.data.model import PREDICTION_KEY, Document
+from keybench.data.model import PREDICTION_KEY, Document, System
 from keybench.engine.analysis import Analysis
 from keybench.engine.cache import Cache
+from keybench.engine.comparisons import Comparison, Plan
 from keybench.engine.executors import Executor, open_executor
 from keybench.engine.fingerprints import digest, documents_digest, method_digest, versions
 from keybench.engine.fitting import Fitter, source_name
@@ -61,7 +61,10 @@ def outline(plan: Plan) -> Results:
 
 
 def _outside_cells(comparison: Comparison) -> list[Cell]:
-    return [Cell(comparison.dataset.name, label, marks=["outside"]) for label in comparison.outside]
+    return [
+        Cell(comparison.dataset.name, system.label, marks=["outside"], notes=list(outputs.notes))
+        for system, outputs in comparison.outside.items()
+    ]
 
 
 def _cell(comparison: Comparison, contender: Contender) -> Cell:
@@ -84,7 +87,10 @@ def _held(plan: Plan) -> dict[str, Any]:
         for role in ("train", "background"):
             if getattr(plan.held, role) is not None and (given := getattr(each, role)) is not None:
                 held[role] = documents_digest(given.documents)
-        held |= {f"predictions {label}": digest(each.outside[label]) for label in plan.held.systems}
+        held |= {
+            f"predictions {label}": digest(each.outside[System(label)].predictions)
+            for label in plan.held.systems
+        }
     return {"held": held} if held else {}
 
 
@@ -115,7 +121,7 @@ class _DatasetRun:
             for documents, lines in batches:
                 for label, content in lines.items():
                     files[label].write(content)
-                scoreboard.add(documents, lines)
+                scoreboard.add(documents, {System(label): content for label, content in lines.items()})
                 advance(len(documents))
         for cell in self.cells:
             if cell.failure is None:
@@ -172,8 +178,8 @@ class _DatasetRun:
     def _with_outside(self, batches: Lines) -> Lines:
         key, start = PREDICTION_KEY[self.dataset.task], 0
         for documents, lines in batches:
-            for label, outputs in self.comparison.outside.items():
-                lines[label] = json_lines(
+            for system, (outputs, _) in self.comparison.outside.items():
+                lines[system.label] = json_lines(
                     [
                         {"id": document.id, key: outputs[index]}
                         for index, document in enumerate(documents, start)

@@ -7,14 +7,13 @@ from itertools import compress
 
 import numpy as np
 
-from keybench.config.plan import Comparison
-from keybench.data.model import PREDICTION_KEY, Document
+from keybench.data.model import PREDICTION_KEY, Document, System
+from keybench.engine.comparisons import Comparison
+from keybench.engine.examples import examples_of
 from keybench.metrics.aggregate import bootstrap_interval, per_document, total
 from keybench.metrics.tally import Tally
-from keybench.runs.results import Cell, Counts, DatasetFacts, Example, Results, Score
-
-_EXAMPLES = 100
-_EXAMPLE_CHARACTERS = 4000
+from keybench.runs.results import Cell, DatasetFacts, Results
+from keybench.runs.scores import Counts, Score
 
 
 class Scoreboard:
@@ -22,12 +21,12 @@ class Scoreboard:
         self._dataset, self._evaluator = comparison.dataset, comparison.evaluator
         self._tallies: dict[str, list[Tally]] = defaultdict(list)
 
-    def add(self, documents: Sequence[Document], lines: Mapping[str, bytes]) -> None:
+    def add(self, documents: Sequence[Document], lines: Mapping[System, bytes]) -> None:
         """Score exactly what the predictions files will hold."""
         key = PREDICTION_KEY[self._dataset.task]
         systems = {
-            label: [json.loads(line)[key] for line in content.splitlines()]
-            for label, content in lines.items()
+            system.label: [json.loads(line)[key] for line in content.splitlines()]
+            for system, content in lines.items()
         }
         for label, tally in self._evaluator.evaluate(documents, systems).items() if systems else ():
             self._tallies[label].append(tally)
@@ -53,15 +52,4 @@ class Scoreboard:
                 mean_value[tally.scored] += per_document(counts.aggregation, counts.rows)
             values.append(mean_value)
         if values:
-            disputed = np.argsort(-np.std(values, axis=0).round(12), kind="stable")[:_EXAMPLES]
-            results.examples[facts.name] = [
-                self._example(self._dataset.documents[index]) for index in disputed
-            ]
-
-    def _example(self, document: Document) -> Example:
-        text = document.item(self._dataset.task).text
-        opening = text if len(text) <= _EXAMPLE_CHARACTERS else text[:_EXAMPLE_CHARACTERS] + "…"
-        gold = document.gold(self._dataset.task) or ()
-        return Example(
-            document.id, opening, [list(entry) if isinstance(entry, tuple) else entry for entry in gold]
-        )
+            results.examples[facts.name] = examples_of(self._dataset, values)

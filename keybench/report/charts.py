@@ -10,7 +10,7 @@ from keybench.report.comparison import Column, Comparison, Sheet
 from keybench.report.controls import visible
 from keybench.report.tables import codes_of, label_of, seconds
 from keybench.runs.merge import flatten, spelled
-from keybench.runs.results import Score
+from keybench.runs.scores import Score
 
 MOST_METHODS = 40  # past this, a plot shows the best
 

@@ -12,7 +12,8 @@ from keybench.metrics.names import display_scale
 from keybench.metrics.significance import friedman_test, holm, randomization_test, ranks, resamples_for
 from keybench.report.cache import cached
 from keybench.report.options import ReportOptions
-from keybench.runs.results import Cell, DatasetFacts, Results, Score
+from keybench.runs.results import Cell, DatasetFacts, Results
+from keybench.runs.scores import Score
 
 BETTER, WORSE, CLEAR_BEST, NEAR_BEST = "+", "-", "*", "~"
 

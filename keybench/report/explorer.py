@@ -11,7 +11,8 @@ from keybench.metrics.aggregate import per_document
 from keybench.metrics.names import display_scale, parse_metric
 from keybench.metrics.phrases import Memo, PhraseNormalizer
 from keybench.report.comparison import Comparison, Sheet
-from keybench.runs.results import Example, Results
+from keybench.runs.examples import Example
+from keybench.runs.results import Results
 
 _MOST_CHARACTERS = 1_500_000  # for all data sets together
 _MOST_DOCUMENTS, _MOST_PHRASES, _LONGEST_TEXT = 60, 50, 3000

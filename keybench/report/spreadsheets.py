@@ -2,7 +2,7 @@
 
 from keybench.report.comparison import Comparison, PairTest
 from keybench.report.tables import MARK_CODES, paper_table
-from keybench.runs.folder import csv_text
+from keybench.runs.scores import csv_text
 
 _MARK_OF_CODE = {code: mark for mark, code in MARK_CODES.items()}
 

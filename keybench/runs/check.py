@@ -15,7 +15,8 @@ from keybench.metrics.aggregate import per_document
 from keybench.metrics.names import display_scale
 from keybench.metrics.significance import holm, randomization_test, resamples_for
 from keybench.runs import folder
-from keybench.runs.results import Results, Score
+from keybench.runs.results import Results
+from keybench.runs.scores import Score
 
 TOLERANCE = 0.01  # in points: less than one lost phrase costs F1@10 on 500 abstracts
 UPDATE = "keybench check RUN --baseline BASELINE --update"

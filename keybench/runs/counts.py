@@ -9,7 +9,7 @@ import numpy as np
 
 from keybench.files import atomic
 from keybench.metrics.aggregate import per_document
-from keybench.runs.results import Counts
+from keybench.runs.scores import Counts
 
 CountsByCell = Mapping[tuple[str, str, str], Counts]
 _LABELS = ("dataset", "method", "id", "metric")

@@ -1,12 +1,9 @@
 """The run folder: writing it, and reading it back."""
 
-import csv
-import io
 import json
 import logging
-import math
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import asdict
 from hashlib import sha256
 from pathlib import Path
@@ -17,7 +14,9 @@ import yaml
 from keybench.errors import InputError
 from keybench.files import write_atomic
 from keybench.runs.counts import read_counts, write_counts
-from keybench.runs.results import Cell, DatasetFacts, Example, Results, Score
+from keybench.runs.examples import read_examples, write_examples
+from keybench.runs.results import Cell, DatasetFacts, Results
+from keybench.runs.scores import read_scores, write_scores
 
 logger = logging.getLogger(__name__)
 
@@ -31,7 +30,6 @@ _OWN_NAMES = (
     "config.yaml scores.csv per_document.parquet counts.parquet examples.json predictions models .unfinished "
     "report.md report.html table.tex table.csv significance.csv references.bib plots"
 )
-_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "'")
 _UNSAFE_IN_FILE_NAMES = re.compile(r'[\x00-\x1f%/\\:*?"<>|]|^\.|[. ]$')
 
 
@@ -47,19 +45,6 @@ def predictions_path(folder: Path, dataset: str, method: str) -> Path:
 
 def model_path(folder: Path, dataset: str, method: str) -> Path:
     return folder / "models" / file_name(dataset) / f"{file_name(method)}.npz"
-
-
-def csv_text(rows: Iterable[Sequence[Any]]) -> str:
-    """CSV in which text that a spreadsheet would run as a formula gets a leading apostrophe, and NaN is empty."""
-
-    def shown(value: Any) -> Any:
-        if isinstance(value, str):
-            return f"'{value}" if value.startswith(_FORMULA_STARTS) else value
-        return "" if isinstance(value, float) and math.isnan(value) else value
-
-    text = io.StringIO()
-    csv.writer(text, lineterminator="\n").writerows([shown(value) for value in row] for row in rows)
-    return text.getvalue()
 
 
 def remove_verdict(folder: Path) -> None:
@@ -107,10 +92,9 @@ def claim(folder: Path, config: Mapping[str, Any], may_differ: Iterable[str]) ->
 def save(results: Results, folder: Path) -> None:
     """Write everything but the predictions. run.json comes last, and marks the run as finished."""
     write_atomic(folder / "run.json", json.dumps({"format_version": FORMAT_VERSION, "finished": False}))
-    write_atomic(folder / "scores.csv", csv_text([Score._fields, *results.scores]))
+    write_scores(results.scores, folder)
     write_counts(results.counts, folder)
-    examples = {name: [example._asdict() for example in kept] for name, kept in results.examples.items()}
-    write_atomic(folder / "examples.json", json.dumps(examples))
+    write_examples(results.examples, folder)
     record = {
         "format_version": FORMAT_VERSION,
         "finished": True,
@@ -145,15 +129,11 @@ def load(folder: Path, must_be_latest: bool = False) -> Results:
             record["versions"],
             [DatasetFacts(**facts) for facts in record["datasets"]],
             [Cell(**cell) for cell in record["cells"]],
-            _read_scores(folder / "scores.csv"),
+            read_scores(folder),
             read_counts(folder),
+            read_examples(folder),
             wall_seconds=record["wall_seconds"],
         )
-        if (folder / "examples.json").exists():
-            examples = json.loads((folder / "examples.json").read_bytes())
-            results.examples = {
-                name: [Example(**example) for example in kept] for name, kept in examples.items()
-            }
     except (OSError, ValueError, KeyError, TypeError) as error:
         raise InputError(
             f"The run folder {folder} is damaged ({type(error).__name__}: {error}). Run it again."
@@ -189,24 +169,3 @@ def _read_record(folder: Path) -> dict[str, Any]:
             f"{path} has format version {version}; this keybench reads {FORMAT_VERSION}. Upgrade keybench."
         )
     return record
-
-
-def _read_scores(path: Path) -> list[Score]:
-    with path.open(encoding="utf-8-sig", newline="") as file:
-        rows = [
-            {name: text.removeprefix("'") for name, text in row.items()}
-            for row in csv.DictReader(file, restval="", restkey="")
-        ]
-    return [
-        Score(
-            row["dataset"],
-            row["method"],
-            row["metric"],
-            float(row["value"] or "nan"),
-            float(row["ci_low"] or "nan"),
-            float(row["ci_high"] or "nan"),
-            int(row["n"]),
-            row["signature"],
-        )
-        for row in rows
-    ]

@@ -12,7 +12,8 @@ from keybench.config.settings import INCIDENTAL
 from keybench.errors import InputError, name_some
 from keybench.files import atomic
 from keybench.runs import folder
-from keybench.runs.results import Cell, DatasetFacts, Results, Score
+from keybench.runs.results import Cell, DatasetFacts, Results
+from keybench.runs.scores import Score
 
 # Settings that can't change a prediction, or whose effect each data set and cell records for itself.
 _NOT_OF_METHODS = {

@@ -8,8 +8,7 @@ import yaml
 
 from keybench.config.methods import IDENTIFYING, contender, default_methods
 from keybench.config.overrides import merged
-from keybench.config.settings import settings_from
-from keybench.config.sources import SAMPLES
+from keybench.config.settings import SAMPLES, settings_from
 from keybench.data.catalog.named_sets import manifest
 from keybench.errors import InputError
 from keybench.runs.folder import load, read_config

@@ -2,31 +2,11 @@
 
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
-from keybench.arrays import Floats
 from keybench.data.model import Task
-
-
-class Score(NamedTuple):
-    """A row of scores.csv. The value and its interval are NaN where no document was scored."""
-
-    dataset: str
-    method: str
-    metric: str
-    value: float
-    ci_low: float
-    ci_high: float
-    n: int
-    signature: str
-
-
-class Counts(NamedTuple):
-    """What a score was aggregated from: one row of counts for each scored document."""
-
-    ids: list[str]
-    rows: Floats
-    aggregation: str  # a name that metrics.aggregate knows
+from keybench.runs.examples import Example
+from keybench.runs.scores import Counts, Score
 
 
 @dataclass
@@ -81,14 +61,6 @@ class Cell:
     report: dict[str, Any] = field(default_factory=dict)  # see State
     citations: list[str] = field(default_factory=list)  # keys in methods/citations.bib
     predictions: Path | None = None  # set where the file exists; not stored
-
-
-class Example(NamedTuple):
-    """A document kept for the report's explorer: those on which the methods differ most."""
-
-    id: str
-    text: str  # its opening, if it is long
-    gold: list[Any]  # each phrase's alternatives, or the references
 
 
 @dataclass

@@ -5,10 +5,10 @@ from pathlib import Path
 import pytest
 
 import keybench as kb
-from keybench.config.sources import Source
 from keybench.data.model import Document
 from keybench.engine import analysis, fitting
 from keybench.engine.overlap import Overlap
+from keybench.engine.sources import Source
 from keybench.methods.base import Oracle
 from keybench.methods.keyphrase.shared.supervised import examples
 from keybench.methods.registry import method_classes, method_names

@@ -4,7 +4,8 @@ import numpy as np
 
 from keybench.metrics.aggregate import bootstrap_interval, total
 from keybench.runs import folder
-from keybench.runs.results import Cell, Counts, DatasetFacts, Results, Score
+from keybench.runs.results import Cell, DatasetFacts, Results
+from keybench.runs.scores import Counts, Score
 
 SIGNATURE = "lang:en|stem:porter|match:exact|prec:returned|avg:documents|gold:all|nogold:skip"
 

@@ -11,7 +11,7 @@ from keybench.report.comparison import compare
 from keybench.report.explorer import explorer
 from keybench.report.options import ReportOptions
 from keybench.report.write import write_report
-from keybench.runs.results import Example
+from keybench.runs.examples import Example
 from tests.report.runs import run_of
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")

@@ -5,18 +5,18 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from keybench.config.methods import Contender, as_set, contenders, names_methods
-from keybench.config.settings import DEFAULT_BUDGET, PHRASES_KEPT, Settings
-from keybench.config.sources import SAMPLES, Source, check_language, load_datasets, name_of_file, source
+from keybench.config.scoring import check_scoring, evaluator_for
+from keybench.config.settings import DEFAULT_BUDGET, PHRASES_KEPT, SAMPLES, Settings, require_task
 from keybench.data.catalog import named_sets
-from keybench.data.model import Budget, Dataset, Task
-from keybench.data.predictions.files import held_predictions, read_predictions
-from keybench.errors import InputError, unknown_name
+from keybench.data.model import Budget, Dataset, System, Task
+from keybench.engine.outside import Outputs, outside_systems
+from keybench.engine.sources import Source, check_language, load_datasets, name_of_file, source
+from keybench.errors import InputError
 from keybench.methods.base import Oracle
 from keybench.methods.keyphrase.shared.selection import CandidateSelection
 from keybench.metrics.evaluator import Evaluator
-from keybench.metrics.names import DEFAULT_METRICS, largest_cutoff, metric_task
-from keybench.metrics.protocols import DEFAULT_PROTOCOL, PROTOCOLS
-from keybench.parameters import configure, parameter_names, plain
+from keybench.metrics.names import largest_cutoff, metric_task
+from keybench.parameters import configure, plain
 from keybench.text.analysis import Analyzer
 
 
@@ -30,7 +30,7 @@ class Comparison:
     protocol: str
     evaluator: Evaluator
     contenders: Sequence[Contender]
-    outside: Mapping[str, Sequence[Any]]  # outside systems' predictions
+    outside: Mapping[System, Outputs]  # outside systems' predictions
     train: Source | None
     background: Source | None
 
@@ -131,26 +131,11 @@ def _check_labels(labels: Sequence[str]) -> None:
 def _check_all_apply(settings: Settings, tasks: Collection[Task]) -> None:
     """A setting that fits nothing in the run is a mistake."""
 
-    def require(task: Task, what: str) -> None:
-        if task not in tasks:
-            raise InputError(
-                f"{what} is for {task}, but this run's data is for {' and '.join(tasks)}. Leave it out."
-            )
-
-    for metric in settings.metrics or ():
-        require(metric_task(metric), f"The metric {metric}")
-    if (name := settings.protocol.get("name")) is not None:
-        task_of = {preset: task for task, presets in PROTOCOLS.items() for preset in presets}
-        if not isinstance(name, str) or name not in task_of:
-            raise unknown_name("protocol", name, task_of)
-        require(task_of[name], f"The protocol {name}")
-    known = {field for task in tasks for field in parameter_names(PROTOCOLS[task][DEFAULT_PROTOCOL[task]])}
-    for field in sorted(settings.protocol.keys() - known - {"name"}):
-        raise unknown_name(f"protocol field for {' and '.join(tasks)}", field, known)
+    check_scoring(settings, tasks)
     if settings.top is not None:
-        require("keyphrases", "top")
+        require_task(tasks, "keyphrases", "top")
     if settings.budget.chosen() is not None:
-        require("summaries", "budget")
+        require_task(tasks, "summaries", "budget")
 
 
 def _comparison(
@@ -162,23 +147,10 @@ def _comparison(
     background: Source | None,
 ) -> Comparison:
     task, has_gold = dataset.task, dataset.has_gold
-    asked = [metric for metric in settings.metrics or () if metric_task(metric) == task]
-    metrics = (asked or dataset.metrics or DEFAULT_METRICS[task]) if has_gold else ()
-    budget = _budget(settings, dataset, metrics, bool(everyone))
-    name = settings.protocol.get("name")
-    name = name if name in PROTOCOLS[task] else dataset.protocol or DEFAULT_PROTOCOL[task]
-    preset = PROTOCOLS[task][str(name)]
-    changes = {field: value for field, value in settings.protocol.items() if field in parameter_names(preset)}
-    evaluator = Evaluator(
-        configure(preset, changes, "protocol"),
-        metrics,
-        dataset.language,
-        dataset.gold_stemmer,
-        budget if task == "summaries" else None,
-    )
-    evaluator.check(dataset.documents)
-
-    outside = _outside(settings, dataset, held)
+    summary_budget = settings.budget.chosen() or dataset.budget or DEFAULT_BUDGET
+    name, evaluator = evaluator_for(settings, dataset, summary_budget if task == "summaries" else None)
+    budget = _budget(settings, dataset, evaluator.metrics, bool(everyone))
+    outside = outside_systems(settings, dataset, held.systems)
     if outside and not has_gold:
         raise InputError(f"{dataset.name} has no gold {task} to score the predictions against.")
     own_train = None if dataset.train is None else Source(dataset.train_name or dataset.name, dataset.train)
@@ -208,17 +180,6 @@ def _comparison(
         train,
         background if _fits(background, dataset) else None,
     )
-
-
-def _outside(settings: Settings, dataset: Dataset, held: Held) -> dict[str, Sequence[Any]]:
-    shared = dataset.documents, dataset.task, settings.read
-    return {
-        label: held_predictions(label, outputs, *shared, allow_missing=settings.allow_missing)
-        for label, outputs in held.systems.items()
-    } | {
-        name_of_file(path): read_predictions(path, *shared, allow_missing=settings.allow_missing)
-        for path in settings.predictions
-    }
 
 
 def _fits(given: Source | None, dataset: Dataset) -> bool:

@@ -17,8 +17,6 @@ from keybench.files import absolute
 from keybench.parameters import configure
 from keybench.text.languages import check_english, check_script, language_code
 
-SAMPLES = ("sample_keyphrases", "sample_summaries")
-
 
 class Source(NamedTuple):
     """Documents to learn from. What a user's files leave open is None."""
