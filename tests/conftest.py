@@ -48,3 +48,18 @@ def cli(workdir, capsys):
         return status, *capsys.readouterr()
 
     return run
+
+
+@pytest.fixture(scope="session")
+def hub_model():
+    """Returns the name that it is given, once that model is known to be within reach."""
+    hub = pytest.importorskip("huggingface_hub")
+
+    def available(name):
+        try:
+            hub.hf_hub_download(name, "config.json")
+        except OSError:
+            pytest.skip(f"needs the model {name}, which can't be downloaded here")
+        return name
+
+    return available
