@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from keybench.data.markers import without_markers
 from keybench.errors import InputError, unknown_name
 from keybench.metrics.names import DEFAULT_METRICS, parse_metric
 from keybench.metrics.protocols import PROTOCOLS, SummaryProtocol, signature
@@ -43,10 +44,10 @@ def _texts(values: Any, place: str) -> list[str]:
 def _references(entry: Any, at: int) -> list[str]:
     """Blank references don't count beside others. On its own, one scores 0."""
     if isinstance(entry, str):
-        return [entry]
+        return [without_markers(entry)]
     if not isinstance(entry, Iterable) or not (texts := _texts(entry, f"references[{at}]")):
         raise InputError(f"references[{at}] must be a string or a list of at least one, not {entry!r:.60}.")
-    return [text for text in texts if text.strip()] or [""]
+    return [text for text in map(without_markers, texts) if text.strip()] or [""]
 
 
 def _metrics(metrics: str | Iterable[str] | None) -> list[str]:
@@ -89,7 +90,7 @@ def rouge_table(
         given = [(f"summaries[{system!r}]", texts) for system, texts in summaries.items()]
     else:
         given = [("summaries", summaries)]
-    systems = [_texts(texts, place) for place, texts in given]
+    systems = [list(map(without_markers, _texts(texts, place))) for place, texts in given]
     for (place, _), texts in zip(given, systems, strict=True):
         if len(texts) != len(gold):
             raise InputError(
