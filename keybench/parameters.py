@@ -32,6 +32,8 @@ Weight = Annotated[float, Range(0)]
 Adjustable = Annotated[T, "adjustable"]
 # Changes how the work is done and no answer, so it is adjustable, and no part of a cache key or an identity.
 Incidental = Annotated[T, "adjustable", "incidental"]
+# Decides where text or a key is sent. Only the user can give it: a run folder or a saved model can't.
+Trusted = Annotated[T, "adjustable", "trusted"]
 
 _WORDS = {bool: "true or false", int: "a whole number", float: "a number", str: "text", Path: "a path"}
 
@@ -51,7 +53,7 @@ def parameter_names(defaults: Any) -> list[str]:
     return list(_annotations(defaults))
 
 
-def marked(instance: Any, mark: Literal["adjustable", "incidental"]) -> list[str]:
+def marked(instance: Any, mark: Literal["adjustable", "incidental", "trusted"]) -> list[str]:
     """The parameters that are annotated so."""
     return [
         name for name, kind in _annotations(instance).items() if mark in getattr(kind, "__metadata__", ())
@@ -85,7 +87,7 @@ def configure(defaults: T, values: Mapping[str, Any], place: str) -> T:
                     f"set by its parts ({', '.join(f'{name}.{part}' for part in parameter_names(current))})"
                 )
             raise InputError(f"{full_name} must be {wanted}, not {value!r}.") from None
-    return replace(defaults, **changes)  # type: ignore[type-var]
+    return replace(defaults, **changes) if changes else defaults  # type: ignore[type-var]
 
 
 def plain(value: Any) -> Any:

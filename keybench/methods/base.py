@@ -17,6 +17,14 @@ class Keyphrase(NamedTuple):
     spans: tuple[tuple[int, int], ...]  # [start, end) of each occurrence in the item's text
 
 
+class Keyphrases(list[Keyphrase]):
+    """A list of phrases with flags, as a summary has."""
+
+    def __init__(self, phrases: Iterable[Keyphrase] = (), flags: tuple[str, ...] = ()) -> None:
+        super().__init__(phrases)
+        self.flags = flags
+
+
 class Summary(NamedTuple):
     text: str  # one sentence a line
     flags: tuple[str, ...] = ()  # such as "input truncated"; the run counts the items that have each
