@@ -12,18 +12,17 @@ from keybench.arrays import Floats, divide
 from keybench.errors import InputError
 from keybench.models import hub
 
-_FILES = ("*.safetensors", "*.json", "*.txt", "*.model")
 _CURE = "Set methods.embedrank.model to the name or folder of a sentence-transformers model in safetensors."
 _lock = threading.Lock()  # a tokenizer keeps its padding settings between calls
 
 
 def model_folder(name: str, revision: str | None) -> Path:
     """The folder itself, or a copy from the hub without code or pickles."""
-    return hub.model_folder(name, revision, _FILES, ["onnx/*", "openvino/*"])
+    return hub.locate(name, revision).folder()
 
 
 def version(name: str) -> str:
-    return hub.model_version(name, None, _FILES)
+    return hub.locate(name).revision
 
 
 @lru_cache(maxsize=2)

@@ -1,32 +1,119 @@
-"""Models by folder, or by their name on the Hugging Face hub. Only files that match the patterns are ever read."""
+"""Models by folder, or by their name on the Hugging Face hub. Neither code nor pickles are downloaded."""
 
-from collections.abc import Sequence
+import logging
+import re
+from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
 from keybench.errors import InputError
 from keybench.files import absolute, path_digest
+from keybench.redaction import without_secrets
+from keybench.retries import retrying
+
+logger = logging.getLogger(__name__)
+
+SAFETENSORS = ("model.safetensors", "model-*-of-*.safetensors")
+ONNX = ("model.onnx", "onnx/model.onnx")
+_SETTINGS = ("*.json", "*.txt", "*.model", "*.spm", "*.jinja")
+# The numbered folders of a sentence-transformers model hold its later layers.
+_FILES = (*SAFETENSORS, "[0-9]_*/model.safetensors", *_SETTINGS)
+_OTHER_FORMATS = ("onnx/*", "openvino/*", "coreml/*")
+_COMMIT = re.compile("[0-9a-f]{40}")
 
 
-def model_folder(name: str, revision: str | None, patterns: Sequence[str], ignored: Sequence[str]) -> Path:
-    """The folder itself, or a copy from the hub."""
-    if absolute(name).is_dir():
-        return absolute(name)
+@dataclass(frozen=True)
+class Checkpoint:
+    """One exact set of a model's files."""
+
+    name: str  # on the hub, or a folder
+    revision: str  # the hub's commit, or a digest of the folder's files
+
+    def record(self) -> dict[str, str]:
+        """For cache keys, signatures and the run's record."""
+        return {"model": self.name, "revision": self.revision}
+
+    def folder(self) -> Path:
+        """Where the files are, once downloaded."""
+        path = absolute(self.name)
+        return path if path.is_dir() else _download(self.name, self.revision)
+
+
+def locate(name: str, revision: str | None = None) -> Checkpoint:
+    """Reads no weights of a hub model, and imports no torch.
+
+    A branch that has been downloaded before stays at that commit, so the hub is asked only once.
+    """
+    path = absolute(name)
+    if path.is_dir():
+        if revision is not None:
+            raise InputError(
+                f"The model {name!r} is a folder, so it has no revision {revision!r}. Leave it out."
+            )
+        files = sorted(file for pattern in (*_FILES, *ONNX) for file in path.rglob(pattern) if file.is_file())
+        stamps = tuple((file, file.stat().st_size, file.stat().st_ctime_ns) for file in files)
+        return Checkpoint(name, _folder_digest(path, stamps))
+    if revision is not None and _COMMIT.fullmatch(revision):
+        return Checkpoint(name, revision)
     from huggingface_hub import snapshot_download
 
     try:
-        found = snapshot_download(
-            name, revision=revision, allow_patterns=[*patterns], ignore_patterns=[*ignored]
+        snapshot = _cached(name, revision) or snapshot_download(
+            name, revision=revision, allow_patterns=["config.json", "modules.json"]
         )
-    except (OSError, ValueError) as error:
-        raise InputError(
-            f"The model {name!r} is not a folder, and can't be fetched from Hugging Face "
-            f"({type(error).__name__}). Check its name and the connection."
-        ) from error
-    return Path(found)
+    except Exception as error:  # the hub's client lets its HTTP library's errors through
+        raise _out_of_reach(name, error) from error
+    return Checkpoint(name, Path(snapshot).name)
 
 
-def model_version(name: str, revision: str | None, patterns: Sequence[str]) -> str:
-    """A hub model's commit, or a digest of a folder's files."""
-    if absolute(name).is_dir():
-        return path_digest(absolute(name), patterns)
-    return model_folder(name, revision, ["config.json"], ["*/*"]).name
+def files_in(folder: Path, patterns: tuple[str, ...]) -> list[Path]:
+    return [file for pattern in patterns for file in sorted(folder.glob(pattern))]
+
+
+@cache
+def _folder_digest(folder: Path, stamps: tuple[tuple[Path, int, int], ...]) -> str:
+    """Gigabytes are read again only when the `stamps` of the files have changed."""
+    return path_digest(folder, (*_FILES, *ONNX))
+
+
+def _cached(name: str, revision: str | None) -> Path | None:
+    from huggingface_hub import try_to_load_from_cache
+
+    found = (
+        try_to_load_from_cache(name, file, revision=revision) for file in ("config.json", "modules.json")
+    )
+    return next((Path(file).parent for file in found if isinstance(file, str)), None)
+
+
+def _download(name: str, commit: str) -> Path:
+    """Uses no connection once all the files are in the cache."""
+    from huggingface_hub import snapshot_download
+
+    def fetch() -> Path:
+        folder = Path(
+            snapshot_download(
+                name, revision=commit, allow_patterns=[*_FILES], ignore_patterns=[*_OTHER_FORMATS]
+            )
+        )
+        if not any(folder.rglob("*.safetensors")):
+            snapshot_download(name, revision=commit, allow_patterns=[*ONNX])
+        return folder
+
+    cached = _cached(name, commit)
+    try:
+        return fetch() if cached and files_in(cached, SAFETENSORS + ONNX) else retrying()(fetch)
+    except Exception as error:
+        # Another library may have cached the model, with fewer of its files.
+        if cached and files_in(cached, SAFETENSORS + ONNX):
+            logger.info("Hugging Face is out of reach, so the cached files of %s are used.", name)
+            return cached
+        raise _out_of_reach(name, error) from error
+
+
+def _out_of_reach(name: str, error: Exception) -> InputError:
+    reason = without_secrets(str(error).strip().partition("\n")[0])[:200]
+    return InputError(
+        f"The model {name!r} is not a folder, and can't be fetched from Hugging Face "
+        f"({type(error).__name__}: {reason}). Check its name and the connection, "
+        "or copy its files to a folder and name that."
+    )

@@ -8,6 +8,8 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
+from keybench.errors import InputError
+
 Network = TypeVar("Network", bound=nn.Module)
 
 
@@ -15,11 +17,22 @@ def best_device() -> torch.device:
     return torch.device("cuda" if torch.cuda.is_available() else "cpu")
 
 
+def device(name: str | None) -> torch.device:
+    """The device that the user named, or else the best."""
+    if name is None:
+        return best_device()
+    try:
+        return torch.empty(0, device=name).device
+    except (RuntimeError, AssertionError, ImportError) as error:
+        reason = str(error).strip().partition("\n")[0][:200]
+        raise InputError(f"PyTorch can't use the device {name!r} ({reason}). Try device=cpu.") from error
+
+
 @contextmanager
-def cpu_threads(count: int) -> Iterator[None]:
-    """Sums round differently with the number of threads, so the machine mustn't choose it."""
+def cpu_threads(count: int | None) -> Iterator[None]:
+    """Sums round differently with the number of threads. None leaves it to PyTorch."""
     before = torch.get_num_threads()
-    torch.set_num_threads(count)
+    torch.set_num_threads(count or before)
     try:
         yield
     finally:

@@ -17,7 +17,6 @@ from keybench.text.corpus import Corpus
 
 DEFAULT_MODEL = "facebook/bart-large-cnn"
 WEIGHT_FILES = ("model.safetensors", "model-*-of-*.safetensors")
-_MODEL_FILES = (*WEIGHT_FILES, "*.json", "*.txt", "*.model", "*.spm")
 
 
 @dataclass(frozen=True)
@@ -49,11 +48,11 @@ class Pretrained(Portable):
 
     def outside_inputs(self) -> Any:
         self._require_transformers()
-        return hub.model_version(self.model, self.revision, _MODEL_FILES)
+        return hub.locate(self.model, self.revision).revision
 
     def folder(self) -> Path:
         """Where the model's files are. Neither code nor pickles are downloaded."""
-        return hub.model_folder(self.model, self.revision, _MODEL_FILES, ["*/*"])
+        return hub.locate(self.model, self.revision).folder()
 
     def _require_transformers(self) -> None:
         """Many have torch without the rest of the extra."""
