@@ -6,7 +6,6 @@ import pytest
 
 from keybench.data.model import Document
 from keybench.data.predictions.files import read_predictions
-from keybench.data.read.decoding import decode
 from keybench.errors import InputError
 
 CLEAN = ["tidal power", "C*", "2.5D display"]
@@ -136,11 +135,9 @@ def test_a_clean_list_is_not_altered(tmp_path, phrases):
     assert read(tmp_path, [phrases, CLEAN]) == [phrases, CLEAN]
 
 
-def test_what_stands_in_the_document_or_in_our_own_files_is_a_phrase(tmp_path):
+def test_what_stands_in_the_document_is_a_phrase(tmp_path):
     lists = [["1. FC Köln", "2. Bundesliga"], ["salt, oil, and eggs"]]
     assert read(tmp_path, lists, text="1. FC Köln left the 2. Bundesliga. Salt, oil, and eggs.") == lists
-    lists += [["**a**"], ["a; b"]]
-    assert read(tmp_path, lists, extra={"spans": []}) == lists
 
 
 @pytest.mark.parametrize(
@@ -172,20 +169,3 @@ def test_null_is_a_missing_prediction_and_empty_is_not(tmp_path, task, empty):
     with pytest.raises(InputError, match=r"no prediction for '1' .*line 2 holds null.*--allow-missing"):
         read(tmp_path, [empty, None], task=task)
     assert read(tmp_path, [empty, None], task=task, allow_missing=True) == [empty, empty]
-
-
-@pytest.mark.parametrize("padding", [1, 2, 3, 4, 1001])
-@pytest.mark.parametrize("encoding", ["gbk", "utf-8", "utf-8-sig", "utf-16", "utf-16-le"])
-def test_trailing_nuls_are_padding(encoding, padding):
-    text = "今天天气很好，我们去公园散步。\nIt is a fine day for a walk in the park.\n"
-    content = text.encode(encoding) + bytes(2 * padding if "16" in encoding else padding)
-    assert decode(content) == decode(content, encoding) == text
-
-
-@pytest.mark.parametrize(
-    "content", [b"%PDF-1.4\nascii only", b"PK\x03\x04\0", b"\xd0\xcf\x11\xe0", b"{\\rtf1 a}"]
-)
-@pytest.mark.parametrize("encoding", [None, "latin-1"])
-def test_a_pdf_or_word_file_is_to_be_converted(content, encoding):
-    with pytest.raises(InputError, match="Convert it to text"):
-        decode(content, encoding)

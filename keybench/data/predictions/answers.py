@@ -1,158 +1,170 @@
-"""The list of keyphrases or the summary inside a language model's answer, without the words and wrappers around it."""
+"""The one parser of a system's answers, whether they come from a file, a list, a function or a model."""
 
-import ast
-import json
 import re
-from collections.abc import Mapping
-from contextlib import suppress
-from textwrap import dedent
-from typing import Any
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from typing import Any, Generic, NamedTuple, TypeVar
 
-from keybench.data.keyword_lines import KEYWORDS
-from keybench.data.read.cells import as_list, as_text
-from keybench.data.read.columns import folded
+from keybench.data.model import Task
+from keybench.data.predictions.origin import Origin
+from keybench.data.predictions.phrases import phrase_texts, undecorated, without_stop, without_tokens
+from keybench.data.predictions.wrappers import are_marked, bare_summary, summary_text, unwrapped
+from keybench.data.read.cells import as_list
+from keybench.data.read.columns import ReadOptions
+from keybench.data.read.phrase_lists import count_separators, split_cells
 from keybench.errors import InputError
 
-MARKER = re.compile(
-    r"(?:[-*+•·–]\s+|•|\(?[a-z]\)\s+"
-    r"|\*{0,2}(?i:key ?(?:word|phrase) )?\(?(?P<number>\d{1,3})(?:[.):]\*{0,2}\s+|[、)）．]|\.(?!\d)))(?=\S)"
-)
-_KEY = rf"(?i:{KEYWORDS}|key (?:concepts|topics|ideas))"
-_OPENER = (
-    r"(?:(?:Sure|Certainly|Of course|Absolutely|Okay|OK|Sorry|Unfortunately)[,.!]|Here(?: are| is|['’]s)"
-    r"|Below (?:are|is)|Based on the|The (?:following|above)|These|This (?:list|text)|Let me|Hope th|Feel free"
-    r"|If you|Would you|Please|Note(?::| that)|As an AI|I['’](?:m|ve)|I (?:am|apologi|can|could|do|have|hope)"
-    r"|No key\w* (?:were|found|could)|以下是|以上|希望这|抱歉)"
-)
-_REMARK = re.compile(rf"[*_(]*{_OPENER}")
-_LABEL = re.compile(
-    rf"[*#\s]*(?:(?:{_OPENER}[^:\n]*?|(?:[\w-]+ ){{0,4}}){_KEY}"
-    r"(?: (?:are|include|for|from|of|in|that|I|extracted)\b[^:\n]*| \([^:\n]*\))?"
-    r"|Answer|Output|Tags|Topics|Here(?: are| is|['’]s) [\w ]+|[^\s:：]*关键[词字][^\s:：]*)"
-    rf"\**\s?[:：=]\**\s*|The (?:[\w-]+ ){{0,3}}{_KEY} (?:are|include) "
-)
-_HEADING = re.compile(r"#{1,6} .*|[-*_=]{3,}|.*[:：]\**|\**" + _KEY + r"\**")
-_SENTENCE_END = re.compile(r"[.!?。！？][*_)]*\W?$")
-_THOUGHTS = re.compile(r"\A.*</think(?:ing)?>", re.DOTALL)
-_END_TOKENS = re.compile(r"\A(?:<s>|<pad>)+|(?:\s*(?:</s>|<pad>|<eos>|<end_of_turn>|<\|\w+\|>))++\Z")
-_SUMMARY_LABEL = re.compile(rf"\A[*#\s]*(?:{_OPENER}[^:\n]*\bsummary\b[^:\n]*|Summary)\**:\**\s*(?=\S)")
-_TAGGED = re.compile(r"<(\w+)>([^<>]*)</\1>")
-_FENCED = re.compile(r"```(?:\w*[ \t]*\n|json)?(.*?)```", re.DOTALL)
-_UNREADABLE = re.compile(r"""^\s*(?:\{\s*["']|\|.*\|$|<think)|```|\[\s*"[^"\n]*",""", re.MULTILINE)
-_QUOTED = re.compile(r'["“]([^"“”\n]+)["”]')
-_ONLY_QUOTED = re.compile(rf"(?:{_QUOTED.pattern}[\s,;.]*(?:and )?){{2,}}")
-_INLINE_NUMBER = re.compile(r"(?:^|[,;]?\s+|[，；])\(?(\d{1,3})[.)、](?:\s+|(?=\D))")
-_LIST_KEYS = ("keyphrases", "keywords", "keyterms", "phrases")
-_PROSE_WORDS = 8
+Value = TypeVar("Value")
+
+_PLACE = "The answer"
+_CURE = "Name the separator with --separator, or give the phrases as JSON lists."
+_SEMICOLON = re.compile("[;；]")
+_LAST_OF_A_SERIES = re.compile(r"[,;] and ")
+_SPACING = re.compile(r"[\s;；,，、|·/]++|(?i:<sep>|\[sep\])")
 
 
-def unclear(place: str, value: Any, doubt: str) -> InputError:
-    return InputError(
-        f"{place}: {value!r:.80} {doubt}. Write the row's phrases as a JSON list, one to an entry, or [] for none."
+class Parsed(NamedTuple, Generic[Value]):
+    value: Value  # the phrases, best first, or the summary
+    was_cleaned: bool  # whether more than separators and scores had to be taken away
+
+
+class Habits(NamedTuple):
+    """What a system's other answers show about one that is too short to show it."""
+
+    separator: str | None  # the one that the user named, if the system uses it
+    semicolons: int  # answers that have one
+    commas: int  # answers that have commas and no semicolon
+    marks_lists: bool  # with numbers or bullets
+    wraps_texts: bool  # as in ["tide, moon"]
+
+
+def parse_keyphrases(output: Any, text: str = "") -> Parsed[list[str]]:
+    """The phrases in a raw answer, a list or a record. `text` is what the system read."""
+    return raised(parse_answers([output], [text], "keyphrases")[0])
+
+
+def parse_summary(output: Any, text: str = "") -> Parsed[str]:
+    return _summary(output, Origin(_PLACE, text))
+
+
+def parse_answers(
+    outputs: Sequence[Any],
+    texts: Sequence[str],
+    task: Task,
+    places: Sequence[str] | None = None,
+    separator: str | None = None,
+) -> list[Parsed[Any] | InputError]:
+    """All of one system's answers, read by its habits. One that can't be read gives its error in its place."""
+    outputs = [list(output) if isinstance(output, Iterator) else output for output in outputs]
+    origins = list(map(Origin, places or [_PLACE] * len(texts), texts))
+    if task == "summaries":
+        return [_attempt(_summary, *pair) for pair in zip(outputs, origins, strict=True)]
+    bodies = [_attempt(unwrapped, *pair) for pair in zip(outputs, origins, strict=True)]
+    read = partial(_keyphrases, _habits(bodies, origins, separator))
+    return [
+        body if isinstance(body, InputError) else _attempt(read, output, body, origin)
+        for output, body, origin in zip(outputs, bodies, origins, strict=True)
+    ]
+
+
+def raised(parsed: Parsed[Value] | InputError) -> Parsed[Value]:
+    if isinstance(parsed, InputError):
+        raise parsed
+    return parsed
+
+
+def _attempt(read: Callable[..., Value], *arguments: Any) -> Value | InputError:
+    try:
+        return read(*arguments)
+    except InputError as error:
+        return error
+
+
+def _summary(output: Any, origin: Origin) -> Parsed[str]:
+    summary = bare_summary(output, origin)
+    return Parsed(summary, summary != summary_text(output, origin))
+
+
+def _habits(bodies: Sequence[Any], origins: Sequence[Origin], named: str | None) -> Habits:
+    texts = [body for body in bodies if isinstance(body, str)]
+    lists = [pair for pair in zip(bodies, origins, strict=True) if pair[0] and isinstance(pair[0], list)]
+    wrapped = [count for entries, origin in lists if (count := _wrapped_separators(entries, origin))]
+    others = [text for text in texts if not _SEMICOLON.search(text)]
+    semicolons, commas = len(texts) - len(others), sum("," in text for text in others)
+    uses = sum(named.replace(r"\n", "\n").replace(r"\t", "\t") in text for text in texts) if named else 0
+    return Habits(
+        separator=named if uses >= max(semicolons, 1) else None,
+        semicolons=semicolons,
+        commas=commas,
+        marks_lists=any(are_marked(entries) for entries, _ in lists),
+        wraps_texts=2 * len(wrapped) > len(lists) and sum(wrapped) > 1,
     )
 
 
-def unwrapped(value: Any, place: str) -> list[Any] | str:
-    """The answer's entries or, where only separators divide them, its text."""
-    if isinstance(value, Mapping):
-        named = [entry for key, entry in value.items() if folded(key) in _LIST_KEYS]
-        inner = named or [entry for entry in value.values() if isinstance(entry, list)]
-        if len(inner) != 1 or inner[0] is None:
-            raise unclear(place, value, "doesn't hold exactly one list of keyphrases")
-        return unwrapped(inner[0], place)
-    if (entries := as_list(value)) is not None:
-        return entries
-    text = _body(as_text(value, place, "list of keyphrases"), place)
-    if (entries := as_list(text)) is not None:
-        return entries
-    if text.startswith(("[", "{")):
-        for parse in json.loads, ast.literal_eval:  # neither runs code
-            parsed = None
-            with suppress(ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
-                parsed = parse(text)
-            if isinstance(parsed, list | dict):
-                return unwrapped(parsed, place)
-    if _UNREADABLE.search(text):
-        raise unclear(place, text, "holds a table, or JSON or markup that can't be read")
-    if _ONLY_QUOTED.fullmatch(text):
-        return [phrase.strip(", ") for phrase in _QUOTED.findall(text.replace('."', '"'))]
-    return _items(text, place) or text.replace(",\n", ", ")
+def _wrapped_separators(entries: list[Any], origin: Origin) -> int:
+    """How many separators a list's only entry has, unless the text has it just so."""
+    if len(entries) != 1 or not isinstance(entries[0], str):
+        return 0
+    count = count_separators(entries[0])
+    return count if count and not origin.holds(entries[0]) else 0
 
 
-def bare_summary(answer: str) -> str:
-    """Without reasoning, end tokens or a label such as "Here is a summary:"."""
-    return _SUMMARY_LABEL.sub("", _spoken(answer))
-
-
-def are_marked(items: list[str]) -> bool:
-    """Whether there are several items, all marked, and any numbers start at 1: "3. Liga" starts no list."""
-    if len(items) < 2 or not (first := MARKER.match(items[0])):
-        return False
-    return first["number"] in (None, "0", "1") and all(map(MARKER.match, items))
-
-
-def _spoken(answer: str) -> str:
-    return _END_TOKENS.sub("", _THOUGHTS.sub("", answer).strip()).strip() if "<" in answer else answer
-
-
-def _body(answer: str, place: str) -> str:
-    """Without reasoning, a code fence, a label, and the remarks before and after the list."""
-    text = _spoken(answer)
-    if len(fenced := _FENCED.findall(text)) == 1:
-        text = fenced[0]
-    if tagged := _TAGGED.fullmatch(text):
-        text = tagged[2]
-    lines = [line for line in text.split("\n") if line.strip()]
-    has_list = sum(bool(MARKER.match(line.lstrip())) for line in lines) > 1 or any(
-        line.startswith(("[", "{")) and (len(line) == 1 or '"' in line)
-        for line in (_LABEL.sub("", each, count=1) for each in lines)
+def _keyphrases(habits: Habits, output: Any, body: list[Any] | str, origin: Origin) -> Parsed[list[str]]:
+    if isinstance(body, list) and _is_wrapped_text(body, origin, habits):
+        body = unwrapped(body[0], origin)
+    entries = _split(body, origin, habits) if isinstance(body, str) else body
+    phrases = without_tokens(phrase_texts(entries, origin))
+    if all(isinstance(entry, str) for entry in entries):  # a phrase with a score is exact
+        phrases = undecorated(phrases, origin, habits.marks_lists)
+    given = as_list(output)
+    as_given = str(output) if given is None else " ".join(phrase_texts(given, origin))
+    spacing = partial(_SPACING.sub, "")
+    return Parsed(
+        phrases, spacing(as_given.replace(habits.separator or " ", "")) != spacing(" ".join(phrases))
     )
-    while lines:
-        if label := _LABEL.match(lines[0]):
-            lines[0] = lines[0][label.end() :]
-        if lines[0].strip() and not _is_remark(lines[0], has_list):
-            break
-        del lines[0]
-    while lines and _is_remark(lines[-1], has_list):
-        lines.pop()
-    if text and not lines and not _LABEL.fullmatch(text):
-        raise unclear(place, text, "is a remark, and holds no keyphrases")
-    return dedent("\n".join(lines)).strip()
 
 
-def _is_remark(line: str, beside_a_list: bool) -> bool:
-    """Beside a marked list, any sentence is one. Elsewhere "A, B." is the list, so its opening must show it."""
-    line = line.strip()
-    if MARKER.match(line) or line.startswith(("[", "{", "]", "}", '"')):
+def _is_wrapped_text(entries: list[Any], origin: Origin, habits: Habits) -> bool:
+    """Whether it is like ["tide; moon"]. One comma, in a few answers, is part of a phrase."""
+    count = _wrapped_separators(entries, origin)
+    if not count or habits.wraps_texts or re.search(r"[;\n]", entries[0].strip()):
+        return bool(count)
+    if count > 1:
+        raise InputError(
+            f"{origin.place}: {entries!r:.80} could be one phrase or several. Give each phrase an entry of "
+            'its own or, if it is one, write it as {"text": "the phrase"}.'
+        )
+    return False
+
+
+def _split(text: str, origin: Origin, habits: Habits) -> list[str]:
+    """At the surest separator that the answer has."""
+    text = without_stop(text)
+    separator = habits.separator or (";" if _SEMICOLON.search(text) else None)
+    if separator is None and habits.semicolons and _may_be_one_phrase(text, origin):
+        if habits.semicolons < habits.commas:
+            raise InputError(
+                f"{origin.place}: {text!r:.80} could be one phrase or several, since other answers separate "
+                f"phrases with ';'. {_CURE}"
+            )
+        separator = ";"
+    (pieces,) = split_cells([(origin.place, text)], ReadOptions(separator=separator), _CURE) if text else [[]]
+    if len(pieces) == text.count("\n") + 1 > 1:
+        _check_a_phrase_a_line(pieces, origin)
+    if len(pieces) > 2 and _LAST_OF_A_SERIES.search(text):
+        pieces[-1] = pieces[-1].removeprefix("and ")
+    return pieces
+
+
+def _may_be_one_phrase(text: str, origin: Origin) -> bool:
+    """Commas are its only separators, and there is just one, or they are tokens, or the text has them too."""
+    if "," not in text or count_separators(text.replace(",", "")):
         return False
-    if _HEADING.fullmatch(line):
-        return True
-    is_sentence = bool(_SENTENCE_END.search(line)) or len(line.split()) >= _PROSE_WORDS
-    if _REMARK.match(line):
-        return is_sentence or line.lstrip("*_(").startswith(("Note:", "Let me know", "Hope th", "Feel free"))
-    return is_sentence and beside_a_list
+    return count_separators(text) == 1 or " , " in text or origin.holds(text)
 
 
-def _items(text: str, place: str) -> list[str]:
-    """The items, with their markers, of a list that has bullets or numbers. Empty for any other text."""
-    lines = text.split("\n")
-    if len(lines) == 1:
-        before, *parts = _INLINE_NUMBER.split(text)
-        if not before and len(parts) > 2 and list(map(int, parts[::2])) == [*range(1, len(parts) // 2 + 1)]:
-            return [f"{number}. {item}" for number, item in zip(parts[::2], parts[1::2], strict=True)]
-        return []
-    marked = [line for line in lines if MARKER.match(line.lstrip())]
-    if not are_marked([line.lstrip() for line in marked]):
-        for line in lines:
-            is_prose = _SENTENCE_END.search(line) and len(line.split()) > 3
-            if is_prose or _HEADING.fullmatch(line.strip()):
-                raise unclear(place, line, "could be a remark or hold keyphrases")
-        return []
-    depths = [len(line) - len(line.lstrip()) for line in marked]
-    if max(depths) - min(depths) > 1:
-        raise unclear(place, text, "is a nested list, in which either level could be the keyphrases")
-    for line in lines:
-        is_explanation = line.startswith("  ") and _is_remark(line, True)
-        if not (MARKER.match(line.lstrip()) or is_explanation or _HEADING.fullmatch(line.strip())):
-            raise unclear(place, line, "could be a keyphrase or a remark, since the other lines are marked")
-    return [line.strip() for line in marked]
+def _check_a_phrase_a_line(lines: list[str], origin: Origin) -> None:
+    """One comma in a few of the lines is part of a phrase."""
+    doubtful = [line for line in lines if count_separators(line) and not origin.holds(line)]
+    if 2 * sum(map(count_separators, doubtful)) >= len(lines):
+        raise origin.unclear(doubtful[0], "could be one phrase or several, since other lines stand beside it")

@@ -8,9 +8,8 @@ from typing import Any
 from keybench.data.catalog.collections.cleaning import lines_of
 from keybench.data.model import PREDICTION_KEY, TASKS, Document, Task
 from keybench.data.predictions.alignment import aligned, check_complete, column_of_ids
-from keybench.data.predictions.answers import bare_summary
-from keybench.data.predictions.phrases import predicted_phrases
-from keybench.data.read.cells import are_tokens, as_list, as_text, is_list
+from keybench.data.predictions.answers import parse_answers, raised
+from keybench.data.read.cells import is_list, is_missing
 from keybench.data.read.columns import DOCUMENT_ALIASES, ReadOptions, Roles, Row, folded
 from keybench.data.read.formats import read_rows
 from keybench.data.read.records import cell
@@ -67,8 +66,6 @@ def read_predictions(
         lines = lines_of(rows) if rows else []
         while len(lines) > len(documents) and not lines[-1].strip():
             lines.pop()
-        if 2 * sum(";" in line for line in lines) >= sum(";" in line or "," in line for line in lines):
-            options = replace(options, separator=options.separator or ";")
         rows = [Row(f"{path}, line {number}", {_ROLE: line}) for number, line in enumerate(lines, 1)]
     return _from_rows(rows, str(path), documents, task, options, allow_missing)
 
@@ -133,9 +130,12 @@ def _from_rows(
             raise InputError(
                 f"{place} has several summaries a row: {name_some(columns)}. Choose with --column predictions=NAME."
             )
-        found = [_summary(row, columns) for row in rows]
+        found = _parsed([cell(row, columns) for row in rows], rows, documents, task, options)
     else:
-        by_column = [predicted_phrases(rows, column, documents, options.as_hints()) for column in columns]
+        by_column = [
+            _parsed([row.values.get(column) for row in rows], rows, documents, task, options)
+            for column in columns
+        ]
         found = [[phrase for lists in by_column for phrase in lists[number]] for number in range(len(rows))]
     is_named = any(folded(column) == folded(options.predictions) for column in columns)
     rivals = (
@@ -177,9 +177,9 @@ def _is_the_gold(predictions: Predictions, documents: Sequence[Document], task: 
     return 2 * sum(repeats_gold(*pair) for pair in pairs) > len(pairs)
 
 
-def _summary(row: Row, columns: Sequence[Any]) -> str:
-    """A list is the summary's sentences, or its tokens."""
-    entries = as_list(value := cell(row, columns))
-    texts = [as_text(text, row.place, "summary") for text in ([value] if entries is None else entries)]
-    summary = (" " if are_tokens(texts, 4) else "\n").join(texts)
-    return summary if "spans" in row.values else bare_summary(summary)  # keybench's own need no undoing
+def _parsed(
+    outputs: list[Any], rows: Sequence[Row], documents: Sequence[Document], task: Task, options: ReadOptions
+) -> list[Any]:
+    outputs = ["" if is_missing(output) else output for output in outputs]
+    texts, places = [document.text for document in documents], [row.place for row in rows]
+    return [raised(each).value for each in parse_answers(outputs, texts, task, places, options.separator)]
