@@ -85,7 +85,7 @@ class Settings:
     background: str | None = None
     folds: Annotated[int, Range(2, 100)] = 5
     protocol: Mapping[str, Any] = field(default_factory=dict)  # `name`, and the fields to change
-    metrics: tuple[str, ...] | None = None
+    metrics: tuple[Any, ...] | None = None  # names or, from Python, objects
     metric: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)  # parameters, by family
     seed: Seed = 0
     seeds: tuple[Seed, ...] = ()  # each method that a seed affects runs once for each
@@ -100,7 +100,7 @@ def settings_from(values: Mapping[str, Any]) -> Settings:
     given = {name: value for name, value in values.items() if value is not None}
     if given.get("language") is False:  # YAML reads Norwegian's `no` so
         given["language"] = "no"
-    if isinstance(given.get("metrics"), str):
+    if not isinstance(given.get("metrics", ()), list | tuple):
         given["metrics"] = [given["metrics"]]
     for group in ("analyzer", "protocol", "executor"):
         if isinstance(given.get(group), str):

@@ -208,4 +208,8 @@ def _facts(comparison: Comparison) -> DatasetFacts:
         length_unit=evaluator.length_unit,
         notes=[*dataset.notes, *filter(None, [analyzer_note])],
         bibtex=dataset.bibtex,
+        columns=sorted(
+            {name for document in dataset.documents for name, _ in document.columns}
+            | {"category" for document in dataset.documents if document.category}
+        ),
     )

@@ -14,7 +14,7 @@ import yaml
 from keybench.errors import InputError
 from keybench.files import write_atomic
 from keybench.runs.counts import read_counts, write_counts
-from keybench.runs.examples import read_examples, write_examples
+from keybench.runs.examples import EXAMPLE_FILES, read_examples, write_examples
 from keybench.runs.results import Cell, DatasetFacts, Results
 from keybench.runs.scores import read_scores, write_scores
 
@@ -26,9 +26,24 @@ _VERDICT_OPENINGS = {
     VERDICT_MARKDOWN: re.compile(rb"## Check (?:passed|failed)\s"),
     VERDICT_JUNIT: re.compile(rb'<\?xml[^>]*>\s*<testsuites [^>]*name="keybench check"'),
 }
-_OWN_NAMES = (
-    "config.yaml scores.csv per_document.parquet counts.parquet examples.json predictions models .unfinished "
-    "report.md report.html table.tex table.csv significance.csv references.bib plots"
+REPORT_FILES = (
+    "report.md",
+    "report.html",
+    "table.tex",
+    "table.csv",
+    "significance.csv",
+    "references.bib",
+    "slices.csv",
+    "plots",
+)
+_RUN_FILES = (
+    "config.yaml",
+    "scores.csv",
+    "per_document.parquet",
+    "counts.parquet",
+    "predictions",
+    "models",
+    ".unfinished",
 )
 _UNSAFE_IN_FILE_NAMES = re.compile(r'[\x00-\x1f%/\\:*?"<>|]|^\.|[. ]$')
 
@@ -70,7 +85,7 @@ def require_free(folder: Path, config: Mapping[str, Any], may_differ: Iterable[s
                 f"{folder} holds a run with a different configuration (in: {', '.join(changed)}). "
                 "Choose another --out, or delete that folder."
             )
-    elif taken := [name for name in _OWN_NAMES.split() if (folder / name).exists()]:
+    elif taken := [name for name in (*_RUN_FILES, *EXAMPLE_FILES, *REPORT_FILES) if (folder / name).exists()]:
         raise InputError(
             f"{folder} is not a run folder, and its {taken[0]} would be overwritten. Choose another --out."
         )
@@ -107,7 +122,7 @@ def save(results: Results, folder: Path) -> None:
         ],
         "datasets": [asdict(facts) for facts in results.datasets],
         "cells": [
-            {key: value for key, value in asdict(cell).items() if key != "predictions"}
+            {key: value for key, value in asdict(cell).items() if not key.endswith("predictions")}
             for cell in results.cells
         ],
     }

@@ -12,6 +12,7 @@ from keybench.config.settings import INCIDENTAL
 from keybench.errors import InputError, name_some
 from keybench.files import atomic
 from keybench.runs import folder
+from keybench.runs.examples import Examples
 from keybench.runs.results import Cell, DatasetFacts, Results
 from keybench.runs.scores import Score
 
@@ -210,10 +211,11 @@ def merge(runs: Sequence[Results]) -> Results:
             name = columns[facts.name]
             kept = datasets.setdefault(name, replace(facts, name=name))
             kept.metrics = list(dict.fromkeys(kept.metrics + facts.metrics))
+            kept.metric_facts = facts.metric_facts | kept.metric_facts
             kept.notes = list(dict.fromkeys(kept.notes + facts.notes))
             if facts.name in run.examples:
-                examples = [*merged.examples.get(name, ()), *run.examples[facts.name]]
-                merged.examples[name] = list({example.id: example for example in examples}.values())
+                own = run.examples[facts.name]
+                merged.examples[name] = max(merged.examples.get(name, own), own, key=Examples.completeness)
         for cell in run.cells:
             key = columns[cell.dataset], labels[cell.dataset, cell.method]
             if key not in cells or cells[key].failure is not None:

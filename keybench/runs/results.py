@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from keybench.data.model import Task
-from keybench.runs.examples import Example
+from keybench.runs.examples import Examples
 from keybench.runs.scores import Counts, Score
 
 
@@ -29,6 +29,8 @@ class DatasetFacts:
     notes: list[str] = field(default_factory=list)
     bibtex: str = ""
     limit: int | None = None  # set where `limit` left documents out
+    columns: list[str] = field(default_factory=list)  # that a break-down can go by
+    metric_facts: dict[str, dict[str, Any]] = field(default_factory=dict)  # see scores.facts_of
 
 
 @dataclass
@@ -61,6 +63,7 @@ class Cell:
     report: dict[str, Any] = field(default_factory=dict)  # see State
     citations: list[str] = field(default_factory=list)  # keys in methods/citations.bib
     predictions: Path | None = None  # set where the file exists; not stored
+    seed_predictions: list[Path] = field(default_factory=list)  # the same for each of `seeds`
 
 
 @dataclass
@@ -73,7 +76,7 @@ class Results:
     scores: list[Score] = field(default_factory=list)
     # Both are empty for a baseline that was kept as scores alone.
     counts: dict[tuple[str, str, str], Counts] = field(default_factory=dict)  # by data set, method and metric
-    examples: dict[str, list[Example]] = field(default_factory=dict)  # by data set
+    examples: dict[str, Examples] = field(default_factory=dict)  # by data set
     wall_seconds: float = 0.0
 
     @property
