@@ -20,6 +20,8 @@ _PLACE = "The answer"
 _CURE = "Name the separator with --separator, or give the phrases as JSON lists."
 _SEMICOLON = re.compile("[;；]")
 _LAST_OF_A_SERIES = re.compile(r"[,;] and ")
+# A program that joins phrases with a bare ";" doesn't pair their brackets or quotes.
+_JOINED_BY_PROGRAM = re.compile(r"(?!\[)[^;\n]*+(?:;(?! )[^;\n]*+)++")
 _SPACING = re.compile(r"[\s;；,，、|·/]++|(?i:<sep>|\[sep\])")
 
 
@@ -65,6 +67,15 @@ def parse_answers(
         body if isinstance(body, InputError) else _attempt(read, output, body, origin)
         for output, body, origin in zip(outputs, bodies, origins, strict=True)
     ]
+
+
+def cleaning_note(answers: Sequence[Parsed[Any]]) -> list[str]:
+    """What a run says about them, if anything."""
+    cleaned = sum(answer.was_cleaned for answer in answers)
+    note = (
+        f"{cleaned:,} of the {len(answers):,} answers were cleaned of markers, markup, numbering or remarks."
+    )
+    return [note] if cleaned else []
 
 
 def raised(parsed: Parsed[Value] | InputError) -> Parsed[Value]:
@@ -140,6 +151,8 @@ def _is_wrapped_text(entries: list[Any], origin: Origin, habits: Habits) -> bool
 def _split(text: str, origin: Origin, habits: Habits) -> list[str]:
     """At the surest separator that the answer has."""
     text = without_stop(text)
+    if _JOINED_BY_PROGRAM.fullmatch(text) and habits.separator in (None, ";"):
+        return text.split(";")
     separator = habits.separator or (";" if _SEMICOLON.search(text) else None)
     if separator is None and habits.semicolons and _may_be_one_phrase(text, origin):
         if habits.semicolons < habits.commas:

@@ -1,0 +1,4 @@
+# @package datasets.dialogsum
+dataset: dialogsum
+split: null
+gold: null

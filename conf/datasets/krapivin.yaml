@@ -1,0 +1,4 @@
+# @package datasets.krapivin
+dataset: krapivin
+split: null
+gold: null

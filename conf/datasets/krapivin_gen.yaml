@@ -1,0 +1,4 @@
+# @package datasets.krapivin_gen
+dataset: krapivin_gen
+split: null
+gold: null

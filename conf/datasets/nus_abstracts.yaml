@@ -1,0 +1,4 @@
+# @package datasets.nus_abstracts
+dataset: nus_abstracts
+split: null
+gold: null
