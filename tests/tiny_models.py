@@ -72,7 +72,7 @@ def classifier(folder, labels=("contradiction", "entailment", "neutral"), window
     return _save(folder, transformers.BertForSequenceClassification, sizes | names | settings, made)
 
 
-def bart(folder, window=64, **settings):
+def bart(folder, window=64, architecture="BartForConditionalGeneration", **settings):
     each_side = {"layers": 2, "attention_heads": 2, "ffn_dim": 32}
     sizes = {f"{side}_{name}": size for side in ("encoder", "decoder") for name, size in each_side.items()}
     sizes |= {
@@ -81,7 +81,11 @@ def bart(folder, window=64, **settings):
         "decoder_start_token_id": SEP,
         "init_std": 0.2,
     }
-    return _save(folder, transformers.BartForConditionalGeneration, sizes | settings, tokenizer(window))
+    return _save(folder, getattr(transformers, architecture), sizes | settings, tokenizer(window))
+
+
+def pegasus(folder, window=64, **settings):
+    return bart(folder, window, "PegasusForConditionalGeneration", **settings)
 
 
 def t5(folder, window=64, **settings):

@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from keybench.models.transformer import Transformer
 
 Kind = Literal["encoder", "classifier", "seq2seq", "causal"]
+Default = Checkpoint | str | None  # the model to use if `model` is None; a Checkpoint pins its revision
 Precision = Literal["float32", "bfloat16", "float16"]
 
 
@@ -23,7 +24,7 @@ class Hardware(NamedTuple):
 
 @dataclass(frozen=True)
 class ModelSettings:
-    """To inherit from. Wherever a `default` is asked for, it is the model to use if `model` is None."""
+    """For methods and metrics to inherit from."""
 
     model: str | None = None  # a name on the Hugging Face hub, or a folder
     revision: str | None = None  # a commit, tag or branch on the hub
@@ -35,20 +36,21 @@ class ModelSettings:
     def hardware(self) -> Hardware:
         return Hardware(self.device, self.precision, self.threads)
 
-    def checkpoint(self, default: str | None = None) -> Checkpoint:
-        name = self.model or default
-        assert name is not None
+    def checkpoint(self, default: Default = None) -> Checkpoint:
+        chosen = self.model or default
+        assert chosen is not None
+        name, revision = (chosen, None) if isinstance(chosen, str) else (chosen.name, chosen.revision)
         require_extra("neural", "transformers", f"The model {name!r}")
-        return locate(name, self.revision)
+        return locate(name, self.revision or revision)
 
-    def transformer(self, kind: Kind, default: str | None = None, layers: int | None = None) -> "Transformer":
+    def transformer(self, kind: Kind, default: Default = None, layers: int | None = None) -> "Transformer":
         """The process's one copy, for prediction. With `layers`, an encoder ends after that many."""
         checkpoint = self.checkpoint(default)
         from keybench.models.transformer import shared
 
         return shared(checkpoint, kind, self.hardware, layers)
 
-    def sentence_encoder(self, default: str | None = None) -> "SentenceEncoder":
+    def sentence_encoder(self, default: Default = None) -> "SentenceEncoder":
         """The process's one copy."""
         checkpoint = self.checkpoint(default)
         from keybench.models.embedding import shared

@@ -51,6 +51,13 @@ class Transformer:
                 rows[index] = self.tokenizer(texts[index], truncation=True, max_length=most)["input_ids"]
         return rows, is_cut
 
+    def pieces(self, texts: Sequence[str]) -> list[list[int]]:
+        """Each text's ids, uncut and without special tokens."""
+        if not texts:
+            return []
+        with self._lock:
+            return self.tokenizer(list(texts), add_special_tokens=False, verbose=False)["input_ids"]
+
     def padded(self, rows: Rows) -> tuple[Tensor, Tensor]:
         """Ids and attention mask, both (rows, longest), on the device."""
         ids, mask = batching.padded(rows, self.tokenizer.pad_token_id or 0)

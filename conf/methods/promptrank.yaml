@@ -1,0 +1,2 @@
+# @package methods.promptrank
+_target_: keybench.methods.keyphrase.promptrank.PromptRank
