@@ -28,8 +28,8 @@ class ChiSquare(Portable, KeyphraseMethod):
     """
 
     citations = ("matsuo2004",)
-    candidates: CandidateSelection = CandidateSelection("ngrams", max_words=4)
-    least_phrase_count: Positive = 4  # lowered for an item in which no phrase of several words reaches it
+    candidates: CandidateSelection = CandidateSelection(max_words=4)
+    least_phrase_count: Positive = 1  # lowered for an item in which no phrase of several words reaches it
     frequent_share: Fraction = 0.3
     sentence_length: bool = True
     robust: bool = True
@@ -63,12 +63,14 @@ class ChiSquare(Portable, KeyphraseMethod):
         """`counts` is (terms, sentences), and `count` its row sums."""
         by_count = np.argsort(-count, kind="stable")
         needed = np.searchsorted(np.cumsum(count[by_count]), self.frequent_share * count.sum()) + 1
-        frequent = by_count[: min(needed, MOST_FREQUENT_TERMS)]
+        if len(count) < self.robust + 2:  # too few terms to measure a bias
+            return count.astype(np.float64)
+        frequent = by_count[: np.clip(needed, self.robust + 2, MOST_FREQUENT_TERMS)]
         sentence_length, holds = np.bincount(counts.indices, counts.data, counts.shape[1]), counts.sign()
         held = holds[frequent].toarray()
         cluster = _clusters(held) if self.cluster else np.arange(len(frequent))
-        if cluster.max() == 0:  # nothing to be biased toward
-            return count.astype(np.float64)
+        if cluster.max() < self.robust + 1:  # too few clusters to be biased toward some of them
+            cluster = np.arange(len(frequent))
         members = (cluster == np.arange(cluster.max() + 1)[:, None]) @ held  # (clusters, sentences)
         is_present = members > 0
         shared = holds @ sparse.csr_array(is_present.T.astype(np.float64))
@@ -92,14 +94,20 @@ class ChiSquare(Portable, KeyphraseMethod):
 
 
 def _clusters(held: Floats) -> Ints:
-    """From (frequent terms, sentences): the components of terms that occur alike, or together."""
-    from scipy.sparse.csgraph import connected_components
+    """From (frequent terms, sentences): groups in which every two terms occur alike, or together.
 
+    Each term joins the first group that will have it. Chains of such pairs would join all of a paper's terms.
+    """
     together = held @ held.T
     sentences = together.diagonal().copy()
     np.fill_diagonal(together, 0)
     attract = held.shape[1] * together > 2 * np.outer(sentences, sentences)  # mutual information above ln 2
-    return connected_components(sparse.csr_array(attract | _are_alike(together)), directed=False)[1]
+    is_apart = ~(attract | _are_alike(together))
+    cluster = np.zeros(len(held), np.int64)
+    for term in range(1, len(held)):
+        objections = np.bincount(cluster[:term], is_apart[term, :term], minlength=cluster.max() + 2)
+        cluster[term] = objections.argmin()
+    return cluster
 
 
 def _are_alike(together: Floats) -> Flags:
