@@ -83,3 +83,19 @@ def test_frequencies_equal_a_counter(batches):
     table = Frequencies.count(np.array(batch, np.uint64) for batch in batches)
     counts = Counter(value for batch in batches for value in batch)
     assert table.of(np.arange(12, dtype=np.uint64)).tolist() == [counts[value] for value in range(12)]
+
+
+@pytest.mark.parametrize("method", ["first_phrases", "yake", "rake", "fusion"])
+def test_a_users_stop_words_match_phrases_and_inflections(method):
+    text = "Climate services are for farmers. The climate is mild for the farmer of today and his goats."
+    stopped = {"stop_words": ["climate service", "Farmer"]}
+    found = [phrase.text.lower() for phrase in kb.extract([text], method, 50, candidates=stopped)[0]]
+    assert {"climate", "goats"} <= set(found)
+    assert not [phrase for phrase in found if "service" in phrase or "farmer" in phrase]
+
+
+def test_a_chinese_stop_phrase_is_found_however_it_is_cut():
+    found = kb.extract(
+        ["神经网络和遗传算法。"], "tfidf", language="zh", candidates={"stop_words": ["遗传算法"]}
+    )
+    assert [phrase.text for phrase in found[0]] == ["神经网络"]

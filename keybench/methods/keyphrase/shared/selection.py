@@ -15,7 +15,7 @@ from keybench.parameters import Positive, Range
 from keybench.text.analysis import Analyzer
 from keybench.text.corpus import Corpus
 from keybench.text.tags import Tag
-from keybench.text.tokens import fold
+from keybench.text.tokens import tokenize
 
 Spans = tuple[Ints, Ints]  # first token and length, sorted by both
 
@@ -37,7 +37,7 @@ class CandidateSelection:
     max_words: Annotated[int, Range(1, 20)] = 6
     min_characters: Positive = 2
     min_count: Positive = 1  # lowered for an item in which no phrase reaches it
-    stop_words: tuple[str, ...] = ()  # in addition to the language's
+    stop_words: tuple[str, ...] = ()  # words and phrases that no candidate may hold, in any inflection
     allowed: Path | None = None
 
     @property
@@ -65,9 +65,7 @@ class CandidateSelection:
         return found
 
     def _spans(self, corpus: Corpus) -> Spans:
-        usable = np.ones(len(corpus.word), bool)
-        if self.stop_words:
-            usable = ~np.isin(corpus.vocabulary.folded, list(map(fold, self.stop_words)))[corpus.word]
+        usable = ~_covered_by(self.stop_words, corpus)
         if self.allowed is not None:
             return ngrams(corpus, usable, corpus.is_word, self.max_words)
         if self.uses_tags and corpus.language == "zh":
@@ -84,12 +82,32 @@ class CandidateSelection:
         is_content = usable & corpus.is_content
         if self.kind == "chunks":
             return runs(links.joining(is_content), corpus.starts_sentence)
-        inside = is_content if self.kind == "ngrams" else corpus.vocabulary.has_letter[corpus.word]
+        inside = is_content if self.kind == "ngrams" else usable & corpus.vocabulary.has_letter[corpus.word]
         at_edge = is_content.copy()
         at_edge[links.initials] = True
         start, length = ngrams(corpus, links.joining(inside), at_edge, self.max_words)
         is_whole = ~np.isin(start + length - 1, links.initials)  # not "John F"
         return start[is_whole], length[is_whole]
+
+
+def _covered_by(phrases: tuple[str, ...], corpus: Corpus) -> Flags:
+    """The tokens of every occurrence of the phrases, matched by their stems."""
+    covered = np.zeros(len(corpus.word), bool)
+    if not phrases:
+        return covered
+    listed = _fingerprints_of_lines(
+        "\n".join(" ".join(phrase.split()) for phrase in phrases), corpus.language
+    )
+    # Where words aren't spaced, a text may be cut more finely than the phrase alone.
+    sizes = (
+        len(tokenize(each, corpus.language).words if corpus.vocabulary.space else each) for each in phrases
+    )
+    room = corpus.sentence_bounds[corpus.sentence + 1] - np.arange(len(covered))
+    for size in range(1, max(sizes) + 1):
+        start = np.flatnonzero(room >= size)
+        start = start[np.isin(span_fingerprints(corpus, start, np.full(len(start), size)), listed)]
+        covered[ranges(start, np.full(len(start), size))] = True
+    return covered
 
 
 def runs(inside: Flags, breaks_before: Flags) -> Spans:
@@ -152,9 +170,9 @@ def listed_phrases(path: Path, language: str) -> Fingerprints:
     """The fingerprints of a file's phrases, one a line. Underscores are spaces, as in Wikipedia's titles."""
     from keybench.data.read.user import read_text
 
-    return _fingerprints_of_lines(read_text(path), language)
+    return _fingerprints_of_lines(read_text(path).replace("_", " "), language)
 
 
 @lru_cache(maxsize=4)
 def _fingerprints_of_lines(text: str, language: str) -> Fingerprints:
-    return np.unique(phrase_fingerprints(text.replace("_", " ").splitlines(), language))
+    return np.unique(phrase_fingerprints(text.splitlines(), language))
