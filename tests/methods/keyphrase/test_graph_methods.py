@@ -12,7 +12,7 @@ import pytest
 from scipy import sparse
 
 import keybench as kb
-from keybench.methods.keyphrase.shared import topics
+from keybench.methods.keyphrase.shared import topic_loops, topics
 from keybench.methods.shared.graph import Graph, pagerank
 from keybench.text.tags import Tag
 
@@ -164,3 +164,13 @@ def test_complete_graphs_refuse_a_document_beyond_their_size():
     text = ", ".join(f"item{number}x" for number in range(topics.MOST_CANDIDATES + 1))
     with pytest.raises(kb.InputError, match="at most 8,000"):
         kb.extract([text], "topicrank", analyzer="fast")
+
+
+def test_compiled_loops_are_kept_in_the_cache_where_nothing_else_is_writable(workdir, monkeypatch):
+    from numba.core import caching
+
+    monkeypatch.setattr(caching.CacheImpl, "_locator_classes", [caching.UserProvidedCacheLocator])
+    assert topic_loops._compiled(lambda number: number + 1)(1) == 2
+    assert list((workdir / "cache" / "compiled").rglob("*.nbi"))
+    monkeypatch.setattr(caching.CacheImpl, "_locator_classes", [])
+    assert topic_loops._compiled(lambda number: number + 2)(1) == 3

@@ -1,16 +1,32 @@
 """The two quadratic loops behind topics, compiled: in NumPy they take ten times as long."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-from numba import njit
+from numba import config, njit
 
 from keybench.arrays import Floats, Ints
+from keybench.files import cache_folder
 
 _TIE = 1e-12
 
 
-@njit(cache=True, nogil=True)
+def _compiled(function: Callable[..., Any]) -> Any:
+    """Compiled on first use. The code is kept beside the source or, in a read-only install, in keybench's cache."""
+    usual = config.CACHE_DIR
+    for folder in (usual, str(cache_folder() / "compiled")):
+        config.CACHE_DIR = folder
+        try:
+            return njit(cache=True, nogil=True)(function)
+        except RuntimeError:  # numba found no folder to write to
+            continue
+        finally:
+            config.CACHE_DIR = usual
+    return njit(nogil=True)(function)
+
+
+@_compiled
 def _nearest_later(totals: Floats, inverse_size: Floats, row: int) -> tuple[int, float]:
     """The later cluster with the highest mean similarity to `row`, and that mean."""
     nearest, highest = -1, 0.0
@@ -21,7 +37,7 @@ def _nearest_later(totals: Floats, inverse_size: Floats, row: int) -> tuple[int,
     return nearest, highest * inverse_size[row]
 
 
-@njit(cache=True, nogil=True)
+@_compiled
 def _link(totals: Floats, threshold: float) -> Ints:
     """Each member's first fellow under average linkage. Of equally close pairs, the earliest merges first.
 
@@ -52,7 +68,7 @@ def _link(totals: Floats, threshold: float) -> Ints:
                 nearest[row], closeness[row] = _nearest_later(totals, inverse_size, row)
 
 
-@njit(cache=True, nogil=True)
+@_compiled
 def cluster(
     bounds: Ints, stem_bounds: Ints, stems: Ints, holder_bounds: Ints, holders: Ints, threshold: float
 ) -> tuple[Ints, Floats]:
@@ -83,7 +99,7 @@ def cluster(
     return leader, centrality
 
 
-@njit(cache=True, nogil=True)
+@_compiled
 def reciprocal_distances(
     bounds: Ints, occurrence_bounds: Ints, node: Ints, start: Ints, end: Ints, leader: Ints, boost: Floats
 ) -> tuple[Floats, Any, Any]:
