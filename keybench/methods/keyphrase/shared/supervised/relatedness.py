@@ -2,14 +2,15 @@
 
 import numpy as np
 
-from keybench.arrays import Floats, Ints, ranges, segment_reduce
-from keybench.methods.keyphrase.shared.candidates import Candidates
+from keybench.arrays import Floats, Ints, bounds_of_sizes, ranges, segment_reduce
+from keybench.methods.keyphrase.shared.candidates import Candidates, Occurrences
 from keybench.methods.keyphrase.shared.supervised.shortlist import Columns, Shortlist
 from keybench.methods.shared.graph import pagerank, word_graph
 
 _WINDOW = 10
 _LEADERS = 10
 _NO_RIVAL = 8.0
+_MOST_OCCURRENCES = 500  # of one candidate, in which its rivals are sought: each may overlap dozens of others
 
 
 def relatedness(shortlist: Shortlist) -> Columns:
@@ -25,9 +26,15 @@ def relatedness(shortlist: Shortlist) -> Columns:
     }
 
 
-def _overlaps(candidates: Candidates) -> tuple[Ints, Ints]:
-    """Each pair of occurrences that share a token, in both orders."""
-    start, end = candidates.occurrences.start, candidates.occurrences.start + candidates.occurrences.length
+def _early_occurrences(candidates: Candidates) -> Occurrences:
+    found, count = candidates.occurrences, candidates.count
+    by_candidate = np.argsort(found.candidate, kind="stable")
+    kept = np.sort(by_candidate[ranges(bounds_of_sizes(count)[:-1], count.clip(max=_MOST_OCCURRENCES))])
+    return Occurrences(found.start[kept], found.length[kept], found.candidate[kept])
+
+
+def _overlaps(start: Ints, end: Ints) -> tuple[Ints, Ints]:
+    """Each pair of spans that share a token, in both orders."""
     following = np.arange(1, len(start) + 1)
     reach = np.searchsorted(start, end) - following
     earlier, later = np.repeat(following - 1, reach), ranges(following, reach)
@@ -36,9 +43,9 @@ def _overlaps(candidates: Candidates) -> tuple[Ints, Ints]:
 
 def _rivals(candidates: Candidates, scores: Floats) -> Columns:
     """Each candidate's lead over the best one that contains it, that it contains, and that crosses it."""
-    own, other = _overlaps(candidates)
-    start, candidate = candidates.occurrences.start, candidates.occurrences.candidate
-    end = start + candidates.occurrences.length
+    found = _early_occurrences(candidates)
+    start, end, candidate = found.start, found.start + found.length, found.candidate
+    own, other = _overlaps(start, end)
     longer = (start[other] <= start[own]) & (end[other] >= end[own])
     shorter = (start[other] >= start[own]) & (end[other] <= end[own])
     columns = {}
