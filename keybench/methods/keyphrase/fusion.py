@@ -98,11 +98,12 @@ class Fusion(Portable, KeyphraseMethod):
         return [member.method.outside_inputs() for member in self._members]
 
     def fit(self, training: Training) -> State:
-        return State(
-            (f"{number}.{name}", value)
-            for number, member in enumerate(self._members)
-            for name, value in member.method.fit(training).items()
-        )
+        state, notes = State(), []
+        for number, member in enumerate(self._members):
+            learned = member.method.fit(training)
+            notes += [f"Member {number + 1}: {note}" for note in learned.pop("report", {}).get("notes", ())]
+            state.update((f"{number}.{name}", value) for name, value in learned.items())
+        return State(state, report={"notes": notes}) if notes else state
 
     def score(self, corpus: Corpus, candidates: Candidates, state: State) -> Floats:
         tokens = np.diff(corpus.item_bounds).clip(self.short, self.long)

@@ -7,9 +7,9 @@ from keybench.arrays import Fingerprints, Floats, segment_sum
 from keybench.methods.base import Portable, Training
 from keybench.methods.keyphrase.shared.base import CountingMethod
 from keybench.methods.keyphrase.shared.candidates import Candidates
-from keybench.methods.keyphrase.shared.reference import sampled
 from keybench.methods.keyphrase.shared.terms import Terms
 from keybench.methods.shared.frequencies import Frequencies
+from keybench.methods.shared.sampling import draw
 from keybench.methods.state import State
 from keybench.text.corpus import Corpus
 
@@ -38,9 +38,11 @@ class LanguageModel(Portable, CountingMethod):
             found = self.candidates.select(corpus)
             return found.fingerprint[found.occurrences.candidate]
 
-        sample = sampled(training, _SAMPLE_DOCUMENTS, _SAMPLE_CHARACTERS)
-        background = Frequencies.count(occurrences(corpus) for corpus, _ in sample)
-        return State(background.entries("background"), words=sum(sizes))
+        sample = draw(training.documents, training.seed, _SAMPLE_CHARACTERS, _SAMPLE_DOCUMENTS)
+        background = Frequencies.count(
+            occurrences(corpus) for corpus, _ in training.analyze(sample.documents)
+        )
+        return State(background.entries("background") | sample.report("The background is"), words=sum(sizes))
 
     def score(self, corpus: Corpus, candidates: Candidates, state: State) -> Floats:
         """Probabilities are held as their logarithms to base 2."""

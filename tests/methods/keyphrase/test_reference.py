@@ -3,28 +3,12 @@ from dataclasses import replace
 import pytest
 
 from keybench.methods.base import Batch
-from keybench.methods.keyphrase.shared.reference import Reference, sampled
+from keybench.methods.keyphrase.shared.reference import Reference
 from keybench.methods.keyphrase.shared.selection import phrase_fingerprints
 from keybench.methods.keyphrase.shared.terms import content_words
 from keybench.methods.registry import create_method
 from keybench.methods.state import State
 from tests.helpers import corpus_of, training_of
-
-
-def sample_ids(texts, documents=1000, characters=10_000, seed=0):
-    return [int(each.id) for each in sampled(training_of(texts, seed=seed), documents, characters).documents]
-
-
-def test_a_sample_is_bounded_seeded_and_in_order():
-    texts = ["0123456789"] * 200
-    chosen = sample_ids(texts, documents=20)
-    assert len(chosen) == 20 and chosen == sorted(chosen) and chosen[0] < 100 < chosen[-1]
-    assert chosen == sample_ids(texts, characters=205) != sample_ids(texts, documents=20, seed=1)
-
-
-def test_a_small_corpus_is_kept_whole_and_so_is_one_long_document():
-    assert sample_ids(["a", "b", "c"]) == [0, 1, 2]
-    assert sample_ids(["long text"], characters=2) == [0]
 
 
 def test_counts_survive_being_saved():

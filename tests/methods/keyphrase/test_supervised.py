@@ -13,7 +13,7 @@ from keybench.errors import InputError
 from keybench.methods.base import Batch
 from keybench.methods.keyphrase.lambdamart import LambdaMart
 from keybench.methods.keyphrase.ranksvm import RankSvm, pairs
-from keybench.methods.keyphrase.shared.supervised import examples
+from keybench.methods.keyphrase.shared.supervised import examples, relatedness
 from keybench.methods.keyphrase.shared.supervised.base import Rows
 from keybench.methods.keyphrase.shared.supervised.network import fit_networks, network_scores
 from keybench.methods.registry import create_method
@@ -152,15 +152,18 @@ def test_a_saved_model_keeps_its_lists(name, tmp_path):
 
 def test_large_training_sets_are_sampled_and_say_so(monkeypatch):
     documents = [labelled(f"a{n:03}, b{n:03}.", f"a{n:03}") for n in range(100)]
-    monkeypatch.setattr(examples, "MOST_BYTES", 20 * 11)
-    chosen, total = examples.sample(documents, 20 * 11, seed=0)
-    assert (len(chosen), total) == (20, 100)
-    assert examples.sample(documents[::-1], 20 * 11, seed=0)[0] == chosen[::-1] != documents[:20][::-1]
+    monkeypatch.setattr(examples, "MOST_CHARACTERS", 20 * 11)
     fitted = examples.Examples(training_of(documents), method("kea").candidates, ["phrase"])
     assert "20 of the 100" in fitted.state["report"]["notes"][0]
     assert (
         sum(len(batch.candidates) for batch, _ in fitted.rows(lambda candidates: candidates, most=10)) == 10
     )
+    assert fitted.state["report"]["notes"][0].endswith("fitted the ranker on a seeded sample of 5 of those.")
+
+
+def test_rivals_are_sought_in_a_bounded_number_of_occurrences():
+    candidates = method("lambdamart").candidates.select(corpus_of(["data " * 5000]))
+    assert len(relatedness._early_occurrences(candidates).start) == 500 * len(candidates)
 
 
 def test_importing_the_methods_loads_no_learner():

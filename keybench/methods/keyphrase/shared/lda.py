@@ -9,9 +9,10 @@ from scipy import sparse
 from keybench.arrays import Fingerprints, Floats
 from keybench.methods.base import Learns, Training
 from keybench.methods.keyphrase.shared.base import KeyphraseMethod
-from keybench.methods.keyphrase.shared.reference import Reference, rows_of, sampled
+from keybench.methods.keyphrase.shared.reference import Reference, rows_of
 from keybench.methods.keyphrase.shared.selection import CandidateSelection
 from keybench.methods.keyphrase.shared.terms import content_words
+from keybench.methods.shared.sampling import draw
 from keybench.methods.state import State
 from keybench.parameters import Adjustable, Positive, Range
 from keybench.text.corpus import Corpus
@@ -75,7 +76,8 @@ class TopicalMethod(KeyphraseMethod):
         return "texts"
 
     def fit(self, training: Training) -> State:
-        reference = Reference.of(sampled(training, self.sample, _SAMPLE_CHARACTERS), content_words)
+        sample = draw(training.documents, training.seed, _SAMPLE_CHARACTERS, self.sample)
+        reference = Reference.of(training.analyze(sample.documents), content_words)
         by_spread = np.argsort(-reference.documents_with(reference.fingerprints), kind="stable")
         kept = np.sort(by_spread[: self.vocabulary])
         if not len(kept):
@@ -94,4 +96,8 @@ class TopicalMethod(KeyphraseMethod):
         with threadpool_limits(1):  # sums round differently with the number of threads
             lda.fit(reference.counts[kept].T)
         counts = np.ascontiguousarray(lda.components_.T, np.float32)
-        return State(fingerprints=reference.fingerprints[kept], word_topic_counts=counts)
+        return State(
+            sample.report("The topics were fitted on"),
+            fingerprints=reference.fingerprints[kept],
+            word_topic_counts=counts,
+        )

@@ -1,39 +1,16 @@
 """A reference corpus of bounded size, as counts of words or phrases in each document."""
 
-import heapq
-from collections.abc import Callable
-from dataclasses import replace
+from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple
 
 import numpy as np
 from scipy import sparse
 
 from keybench.arrays import Fingerprints, Ints, bounds_of_sizes
-from keybench.data.model import Document
-from keybench.methods.base import Training
+from keybench.methods.base import Batch
 from keybench.methods.keyphrase.shared.candidates import Candidates
 from keybench.methods.state import State
 from keybench.text.corpus import Corpus
-
-
-def sampled(training: Training, documents: int, characters: int) -> Training:
-    """A seeded sample, in the original order, of at most so many documents and characters; at least one.
-
-    It is drawn before any analysis, so a large corpus costs little more than reading it.
-    """
-    generator, size = np.random.default_rng(training.seed), 0
-    kept: list[tuple[float, int, int, Document]] = []
-    threshold = 0.0  # the lot of the last one dropped; without it, short documents would fill the gaps
-    for place, document in enumerate(training.documents):
-        if (lot := generator.random()) < threshold:
-            continue
-        length = len(document.item("keyphrases").text)
-        heapq.heappush(kept, (lot, place, length, document))
-        size += length
-        while len(kept) > 1 and (len(kept) > documents or size > characters):
-            threshold, _, length, _ = heapq.heappop(kept)
-            size -= length
-    return replace(training, documents=[entry[3] for entry in sorted(kept, key=lambda entry: entry[1])])
 
 
 def rows_of(known: Fingerprints, fingerprints: Fingerprints) -> Ints:
@@ -47,9 +24,9 @@ class Reference(NamedTuple):
     counts: sparse.csr_array  # (fingerprints + 1, documents); the last row, all 0, is for unknown ones
 
     @classmethod
-    def of(cls, training: Training, select: Callable[[Corpus], Candidates]) -> "Reference":
+    def of(cls, batches: Iterable[Batch], select: Callable[[Corpus], Candidates]) -> "Reference":
         fingerprints, counts, sizes = [np.zeros(0, np.uint64)], [np.zeros(0, np.int32)], []
-        for corpus, _ in training:
+        for corpus, _ in batches:
             found = select(corpus)
             fingerprints.append(found.fingerprint)
             counts.append(found.count.astype(np.int32))

@@ -12,8 +12,9 @@ from keybench.arrays import Floats, Ints, divide, ranges
 from keybench.methods.base import Learns, Training
 from keybench.methods.keyphrase.shared.base import KeyphraseMethod
 from keybench.methods.keyphrase.shared.candidates import Candidates
-from keybench.methods.keyphrase.shared.reference import Reference, rows_of, sampled
+from keybench.methods.keyphrase.shared.reference import Reference, rows_of
 from keybench.methods.shared.graph import Window
+from keybench.methods.shared.sampling import draw
 from keybench.methods.state import State
 from keybench.parameters import Adjustable, Range
 from keybench.text.corpus import Corpus
@@ -43,8 +44,9 @@ class ClusteringMethod(KeyphraseMethod):
         raise NotImplementedError
 
     def fit(self, training: Training) -> State:
-        sample = sampled(training, _SAMPLE_DOCUMENTS, _SAMPLE_CHARACTERS)
-        return State(Reference.of(sample, self.terms).entries())
+        sample = draw(training.documents, training.seed, _SAMPLE_CHARACTERS, _SAMPLE_DOCUMENTS)
+        reference = Reference.of(training.analyze(sample.documents), self.terms)
+        return State(reference.entries() | sample.report("Terms were counted in"))
 
     def related(self, terms: Candidates, reference: Reference) -> Iterator[tuple[Ints, Floats]]:
         """For each item with terms: those to cluster, most frequent first, and a square of relatedness."""

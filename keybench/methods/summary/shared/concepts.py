@@ -12,6 +12,7 @@ from keybench.data.model import Document
 from keybench.errors import InputError
 from keybench.methods.base import Training
 from keybench.methods.shared.frequencies import Frequencies
+from keybench.methods.shared.sampling import draw
 from keybench.methods.summary.shared.sentences import Sentences, Terms
 from keybench.text.analysis import Analyzer
 from keybench.text.corpus import Corpus
@@ -89,15 +90,9 @@ class Concepts:
 
 def training_concepts(training: Training) -> tuple[list[tuple[Concepts, Floats]], str]:
     """Each batch's concepts with their counts in the references, and a note on how much was read."""
-    documents, characters, extent = [], 0, "all"
-    for document in filter(Document.references, training.documents):
-        if characters >= MOST_TRAINING_CHARACTERS:
-            extent = "the first"
-            break
-        documents.append(document)
-        characters += len(document.item("summaries").text)
+    sample = draw(filter(Document.references, training.documents), training.seed, MOST_TRAINING_CHARACTERS)
     batches = []
-    for corpus, batch in training.analyze(documents):
+    for corpus, batch in training.analyze(sample.documents):
         concepts = Concepts.of(corpus)
         batches.append((concepts, concepts.count_in_references(batch)))
     if not any(counts.any() for _, counts in batches):
@@ -105,4 +100,4 @@ def training_concepts(training: Training) -> tuple[list[tuple[Concepts, Floats]]
             "No training summary shares a word with its text, so there is nothing to learn from. "
             "Check that the training data has summaries, in the language of its texts."
         )
-    return batches, f"Trained on {extent} {len(documents):,} training items that have a summary."
+    return batches, f"Trained on {sample.describe('training items that have a summary')}."

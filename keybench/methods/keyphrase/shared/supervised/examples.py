@@ -1,45 +1,32 @@
 """Training documents as labelled candidates, in bounded memory."""
 
-import heapq
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
-from hashlib import blake2b
 
 import numpy as np
 
 from keybench.arrays import Ints, segment_sum
-from keybench.data.model import Document
 from keybench.errors import InputError, name_some
 from keybench.methods.base import Training
 from keybench.methods.keyphrase.shared.selection import CandidateSelection
 from keybench.methods.keyphrase.shared.supervised.labels import match_gold
 from keybench.methods.keyphrase.shared.supervised.memory import Labelled, Memory, fit_memory
+from keybench.methods.shared.sampling import draw
 from keybench.methods.state import State
 from keybench.metrics.phrases import PhraseNormalizer
 
-MOST_BYTES = 25_000_000  # of training text: about 22,000 abstracts or 500 papers
+MOST_CHARACTERS = 25_000_000  # of training text: about 22,000 abstracts or 500 papers
 MOST_ROWS = 300_000
-
-
-def sample(documents: Iterable[Document], most_bytes: int, seed: int) -> tuple[list[Document], int]:
-    """Those with gold, in order, and their number. Past `most_bytes`, the ones whose texts hash lowest."""
-    heap: list[tuple[int, int, int, Document]] = []
-    size = total = 0
-    for total, document in enumerate((each for each in documents if each.keyphrases), 1):
-        text = document.item("keyphrases").text.encode(errors="replace")
-        lot = int.from_bytes(blake2b(b"%d %b" % (seed, text), digest_size=8).digest())
-        heapq.heappush(heap, (-lot, total, len(text), document))
-        size += len(text)
-        while size > most_bytes and len(heap) > 1:
-            size -= heapq.heappop(heap)[2]
-    return [entry[3] for entry in sorted(heap, key=lambda entry: entry[1])], total
 
 
 class Examples:
     """The two passes of a fit: `state` counts the gold, and `rows` then gives what to learn from."""
 
     def __init__(self, training: Training, selection: CandidateSelection, views: Sequence[str]) -> None:
-        documents, total = sample(training.documents, MOST_BYTES, training.seed)
+        self._sample = draw(
+            (each for each in training.documents if each.keyphrases), training.seed, MOST_CHARACTERS
+        )
+        documents = self._sample.documents
         if not documents:
             raise InputError(
                 "No training document has keyphrases, and a supervised method learns from them. "
@@ -58,9 +45,7 @@ class Examples:
                 f"phrases; the language is not {training.language!r}; the gold is stemmed but not marked "
                 "so; or the `candidates` setting is too narrow."
             )
-        if len(documents) < total:
-            note = f"Trained on a seeded sample of {len(documents):,} of the {total:,} labelled documents."
-            self.state["report"] = {"notes": [note]}
+        self.state.update(self._sample.report("Trained on", "labelled documents"))
 
     def _labelled(self) -> Iterator[Labelled]:
         for corpus, documents in self._training:
@@ -85,6 +70,12 @@ class Examples:
         order = np.random.default_rng(self._training.seed).permutation(np.flatnonzero(sizes))
         is_used = np.zeros(len(sizes), bool)
         is_used[order[np.cumsum(sizes[order]) - sizes[order] < most]] = True
+        if is_used.sum() < len(order):
+            note = (
+                f"Counted phrases in {self._sample.describe('labelled documents')}, "
+                f"and fitted the ranker on a seeded sample of {is_used.sum():,} of those."
+            )
+            self.state["report"] = {"notes": [note]}
         done = 0
         for whole in self._labelled():
             kept = is_used[done + whole.candidates.item]
