@@ -1,7 +1,6 @@
 """Training examples as token ids in a temporary file, so that millions of them need little memory."""
 
 import tempfile
-import zlib
 from array import array
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
@@ -12,13 +11,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from keybench.errors import InputError
+from keybench.methods.neural.batching import by_length, checksum, split
 from keybench.methods.neural.tokens import END, PAD, RESERVED
 
 Ids = NDArray[np.int64]
 
-_VALIDATION_SHARE, _VALIDATION_MOST = 0.05, 2000
-_BATCHES_A_POOL = 100
 _TARGET_BUCKET = 6  # tokens
 
 
@@ -56,12 +53,11 @@ class Examples:
             for source, target, category in examples:
                 row = array("i", [*map(ids.__getitem__, source), END, *map(ids.__getitem__, target), END])
                 spool.write(row)
-                checksum = zlib.crc32("".join(source).encode(errors="surrogatepass"))
-                facts.extend((len(source) + 1, len(target) + 1, labels[category], checksum))
+                facts.extend((len(source) + 1, len(target) + 1, labels[category], checksum("".join(source))))
             self._source_length, self._target_length, self._category, checksums = (
                 np.array(facts).reshape(-1, 4).T
             )
-            self.train, self.validation = _split(checksums)
+            self.train, self.validation = split(checksums)
             spool.flush()
             self._tokens = np.memmap(spool, np.int32, mode="r").view(np.ndarray)
         self._start = np.concatenate([[0], np.cumsum(self._source_length + self._target_length)])
@@ -81,14 +77,7 @@ class Examples:
         self.vocabulary: list[str] = [spellings[token] for token in kept]
 
     def batches(self, rows: Ids, size: int, shuffle: np.random.Generator | None = None) -> list[Ids]:
-        """`rows` in groups of like length. Sorting only within random pools keeps the groups varied."""
-        rows = shuffle.permutation(rows) if shuffle else rows
-        pool = np.arange(len(rows)) // (size * _BATCHES_A_POOL)
-        rows = rows[
-            np.lexsort((self._source_length[rows], self._target_length[rows] // _TARGET_BUCKET, pool))
-        ]
-        starts = np.arange(0, len(rows), size)
-        return [rows[start : start + size] for start in (shuffle.permutation(starts) if shuffle else starts)]
+        return by_length(rows, (self._source_length, self._target_length // _TARGET_BUCKET), size, shuffle)
 
     def read(self, rows: Ids) -> Minibatch:
         middles = self._start[rows] + self._source_length[rows]
@@ -97,15 +86,3 @@ class Examples:
             for starts, ends in ((self._start[rows], middles), (middles, self._start[rows + 1]))
         )
         return Minibatch(source, target, self._category[rows])
-
-
-def _split(checksums: Ids) -> tuple[Ids, Ids]:
-    """Training and validation rows. Rows with the same text, as for several references, stay together."""
-    texts = np.unique(checksums)
-    if len(texts) < 2:
-        raise InputError(
-            f"A neural network needs at least 2 different training texts, and there are {len(texts)}. "
-            "Give it thousands, with --train."
-        )
-    held_out = checksums < texts[int(np.clip(len(texts) * _VALIDATION_SHARE, 1, _VALIDATION_MOST))]
-    return np.flatnonzero(~held_out), np.flatnonzero(held_out)

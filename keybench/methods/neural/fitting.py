@@ -15,8 +15,7 @@ from keybench.methods.neural.categories import fit_categories
 from keybench.methods.neural.classifier import Labeller
 from keybench.methods.neural.examples import Example, Examples
 from keybench.methods.neural.network import EncoderDecoder
-from keybench.methods.neural.settings import Schedule
-from keybench.methods.neural.summarizers import Seq2Seq, TsSeq2Seq
+from keybench.methods.neural.settings import Recipe, Schedule
 from keybench.methods.neural.tokens import Tokenizer
 from keybench.methods.neural.training import Trainer
 from keybench.methods.neural.vectors import read_vectors
@@ -27,12 +26,12 @@ from keybench.progress import progress
 _DOCUMENTS_AT_ONCE = 512
 
 
-def fit(method: Seq2Seq, training: Training) -> State:
+def fit(method: Recipe, training: Training) -> State:
     with runtime.cpu_threads(method.threads):
         state, labeller = State(categories=[]), None
-        if isinstance(method, TsSeq2Seq):
-            state = fit_categories(method.classifier, training)
-            labeller = Labeller.restore(state, training.language, method.classifier)
+        if method.labeller:
+            state = fit_categories(method.labeller, training)
+            labeller = Labeller.restore(state, training.language, method.labeller)
         report = state.setdefault("report", {"notes": [], "tables": {}, "curves": {}})
 
         tokenizer = Tokenizer(method.tokens, training.language)
@@ -51,7 +50,7 @@ def fit(method: Seq2Seq, training: Training) -> State:
     history = trainer.history
     report["notes"] += [
         f"Trained on {len(examples.train):,} pairs and validated on {len(examples.validation):,}. "
-        f"Epoch {history.best_epoch} of {len(history.validation)} had the lowest validation loss.",
+        + history.outcome,
         *(f"{count:,} training {what}." for what, count in cut.items() if count),
     ]
     report["curves"]["Summarizer loss"] = history.curves()
@@ -67,7 +66,7 @@ def fit(method: Seq2Seq, training: Training) -> State:
 
 
 def _examples(
-    method: Seq2Seq, training: Training, tokenizer: Tokenizer, labeller: Labeller | None, cut: Counter[str]
+    method: Recipe, training: Training, tokenizer: Tokenizer, labeller: Labeller | None, cut: Counter[str]
 ) -> Iterator[Example]:
     """One example for each reference. `cut` counts what was too long."""
     documents = (document for document in training.documents if document.summaries)
@@ -88,7 +87,7 @@ def _examples(
 
 
 def _starting_network(
-    method: Seq2Seq, examples: Examples, seed: int, report: dict[str, Any]
+    method: Recipe, examples: Examples, seed: int, report: dict[str, Any]
 ) -> EncoderDecoder:
     vocabulary, sizes = examples.vocabulary, method.sizes
     vectors = read_vectors(method.vectors, [token.strip() for token in vocabulary]) if method.vectors else {}

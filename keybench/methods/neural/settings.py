@@ -1,11 +1,11 @@
 """The groups of parameters that the trained networks share. Importable without torch."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, fields, replace
 from pathlib import Path
 from typing import Annotated, Literal
 
 from keybench.errors import InputError
-from keybench.parameters import Count, Positive, Range, Weight
+from keybench.parameters import Adjustable, Count, Incidental, Positive, Range, Weight
 
 TokenKind = Literal["characters", "words"]
 Optimizer = Literal["adam", "rmsprop"]
@@ -34,6 +34,8 @@ class Schedule:
     batch_size: int
     optimizer: Optimizer
     learning_rate: float
+    own_rates: tuple[tuple[str, float], ...] = ()  # (part of the network, its rate in place of that one)
+    warm_up: int = 1  # steps over which the rates rise to their values
 
 
 @dataclass(frozen=True)
@@ -80,3 +82,55 @@ class Classifier:
     def __post_init__(self) -> None:
         if self.data and self.file:
             raise InputError("The classifier learns from `data` or from `file`. Give only one of them.")
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """The parameters of an encoder-decoder that is trained from scratch."""
+
+    size: Literal["small", "paper"] = "small"
+    units: Units | None = None  # None, here and in the next four: as `size` has it
+    embedding: Units | None = None
+    vocabulary: Positive | None = None
+    optimizer: Optimizer | None = None
+    learning_rate: Rate | None = None
+    tokens: TokenKind = "words"
+    vectors: Path | None = None  # a word2vec file to start the embedding from
+    max_input: Positive = 400  # tokens
+    max_output: Positive = 100
+    epochs: Positive = 15
+    patience: Positive = 2
+    batch_size: Positive = 32
+    dropout: Dropout = 0.3
+    threads: Adjustable[Positive] = 1
+    search: Adjustable[Search] = Search()
+
+    @property
+    def parts(self) -> Parts:
+        return Parts()
+
+    @property
+    def sizes(self) -> Size:
+        given = {field.name: value for field in fields(Size) if (value := getattr(self, field.name))}
+        return replace(SIZES[self.size], **given)
+
+    @property
+    def labeller(self) -> Classifier | None:
+        """What gives the texts their categories, if the network reads any."""
+        return None
+
+
+@dataclass(frozen=True)
+class FineTuning:
+    """Which encoder a ranker starts from, and how it is trained."""
+
+    model: Adjustable[str | None] = None  # a name on the hub, or a folder; None: a small one for the language
+    revision: str | None = None
+    layers: Count = 4  # how many learn, from the top
+    learning_rate: Rate | None = None  # of those layers; None: the wider the encoder, the lower
+    epochs: Positive = 3
+    patience: Positive = 1
+    batch_size: Positive = 4  # windows
+    dropout: Dropout = 0.2
+    device: Incidental[str | None] = None  # such as cpu or cuda:1; None: CUDA where there is one
+    threads: Adjustable[Positive] = 1

@@ -2,8 +2,7 @@
 
 import hashlib
 from collections.abc import Sequence
-from dataclasses import dataclass, fields, replace
-from pathlib import Path
+from dataclasses import dataclass
 from typing import Any, ClassVar, Literal
 
 from keybench.data.catalog import named_sets
@@ -14,24 +13,16 @@ from keybench.methods.neural.loader import Loader
 from keybench.methods.neural.output import finished
 from keybench.methods.neural.settings import (
     CHINESE_NEWS,
-    SIZES,
     Classifier,
-    Dropout,
-    Optimizer,
     Parts,
-    Rate,
-    Search,
-    Size,
-    TokenKind,
-    Units,
+    Recipe,
 )
 from keybench.methods.state import State
-from keybench.parameters import Adjustable, Positive
 from keybench.text.corpus import Corpus
 
 
 @dataclass(frozen=True)
-class Seq2Seq(Portable):
+class Seq2Seq(Recipe, Portable):
     """An LSTM encoder and decoder with additive attention (Bahdanau, Cho and Bengio, 2015)."""
 
     task: ClassVar[Task] = "summaries"
@@ -39,35 +30,9 @@ class Seq2Seq(Portable):
     extra: ClassVar[tuple[str, str] | None] = ("neural", "torch")
     needs_training: ClassVar[bool] = True
 
-    size: Literal["small", "paper"] = "small"
-    units: Units | None = None  # None, here and in the next four: as `size` has it
-    embedding: Units | None = None
-    vocabulary: Positive | None = None
-    optimizer: Optimizer | None = None
-    learning_rate: Rate | None = None
-    tokens: TokenKind = "words"
-    vectors: Path | None = None  # a word2vec file to start the embedding from
-    max_input: Positive = 400  # tokens
-    max_output: Positive = 100
-    epochs: Positive = 15
-    patience: Positive = 2
-    batch_size: Positive = 32
-    dropout: Dropout = 0.3
-    threads: Adjustable[Positive] = 1
-    search: Adjustable[Search] = Search()
-
     @property
     def learns(self) -> Learns:
         return "gold"
-
-    @property
-    def parts(self) -> Parts:
-        return Parts()
-
-    @property
-    def sizes(self) -> Size:
-        given = {field.name: value for field in fields(Size) if (value := getattr(self, field.name))}
-        return replace(SIZES[self.size], **given)
 
     def fit(self, training: Training) -> State:
         require_extra("neural", "safetensors", "Training a neural summarizer")
@@ -106,6 +71,10 @@ class TsSeq2Seq(Seq2Seq):
     @property
     def parts(self) -> Parts:
         return Parts(self.copy, self.category_in != "decoder", self.category_in != "encoder")
+
+    @property
+    def labeller(self) -> Classifier:
+        return self.classifier
 
     def outside_inputs(self) -> Any:
         """The classifier's data set: the checksums of a downloaded one, or the text of the user's copy."""

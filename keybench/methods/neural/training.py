@@ -4,9 +4,10 @@ import copy
 import json
 import logging
 import math
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, Protocol
 
 import numpy as np
 import torch
@@ -14,23 +15,35 @@ from safetensors import safe_open
 from safetensors.torch import save_file
 from torch import Tensor, nn
 
+from keybench.arrays import Ints
 from keybench.errors import InputError
 from keybench.files import atomic
-from keybench.methods.neural.examples import Examples, Ids
 from keybench.methods.neural.settings import Schedule
 from keybench.models.runtime import NO_NOISE, Noise, seeded
 from keybench.progress import progress
 
 logger = logging.getLogger(__name__)
 
-CHECKPOINT_STEPS = 200
+CHECKPOINT_STEPS = 100
 _GRADIENT_NORM = 2.0
 _AVERAGED_SHARE, _AVERAGED_MOST = 0.1, 1000  # of the steps so far
 
 
+class Rows(Protocol):
+    """Numbered training examples."""
+
+    train: Ints
+    validation: Ints
+
+    def batches(self, rows: Ints, size: int, shuffle: np.random.Generator | None = None) -> list[Ints]: ...
+
+    def read(self, rows: Ints) -> Sequence[np.ndarray]:
+        """The arguments of the network's `loss`."""
+
+
 @dataclass
 class History:
-    """How far training has come. Losses are means per target token, one for each finished epoch."""
+    """How far training has come. Losses are means over their terms, one for each finished epoch."""
 
     step: int = 0
     loss_sum: float = 0.0  # within the current epoch, as is `terms`
@@ -49,26 +62,54 @@ class History:
     def curves(self) -> dict[str, list[float]]:
         return {"training": self.training, "validation": self.validation}
 
+    @property
+    def outcome(self) -> str:
+        return f"Epoch {self.best_epoch} of {len(self.validation)} had the lowest validation loss."
+
+
+def learned(network: nn.Module) -> dict[str, nn.Parameter]:
+    """The weights that aren't frozen."""
+    return {name: weight for name, weight in network.named_parameters() if weight.requires_grad}
+
+
+@torch.no_grad()
+def set_learned(network: nn.Module, values: Mapping[str, Any], prefix: str = "") -> None:
+    for name, weight in learned(network).items():
+        weight.copy_(torch.as_tensor(values[prefix + name]))
+
+
+def _copy(network: nn.Module) -> nn.Module:
+    """A copy that shares the frozen weights."""
+    frozen = {id(weight): weight for weight in network.parameters() if not weight.requires_grad}
+    return copy.deepcopy(network, frozen)
+
+
+def _optimizer(network: nn.Module, schedule: Schedule) -> torch.optim.Optimizer:
+    by_rate: dict[float, list[nn.Parameter]] = {}
+    for name, weight in learned(network).items():
+        rate = dict(schedule.own_rates).get(name.partition(".")[0], schedule.learning_rate)
+        by_rate.setdefault(rate, []).append(weight)
+    groups = [{"params": weights, "full_rate": rate} for rate, weights in by_rate.items()]
+    if schedule.optimizer == "adam":
+        return torch.optim.Adam(groups, fused=True)
+    return torch.optim.RMSprop(groups, alpha=0.9, eps=1e-6)
+
 
 class Trainer:
-    """Trains a network that has `loss(source, target, category, noise) -> (sum, number of terms)`.
+    """Trains a network that has `loss(*what the examples read, noise) -> (sum, number of terms)`.
 
     What is validated and kept is a running average of the weights. Batches and dropout follow from the
     seed and the step alone, so a resumed training equals an unbroken one.
     """
 
     def __init__(
-        self, network: nn.Module, examples: Examples, schedule: Schedule, seed: int, checkpoint: Path | None
+        self, network: nn.Module, examples: Rows, schedule: Schedule, seed: int, checkpoint: Path | None
     ) -> None:
         self.examples, self.schedule, self.seed, self.checkpoint = examples, schedule, seed, checkpoint
-        self.current, self.average, self.best = network, copy.deepcopy(network), copy.deepcopy(network)
+        self.current, self.average, self.best = network, _copy(network), _copy(network)
         self.device = next(network.parameters()).device
         self.history = History()
-        self.optimizer = (
-            torch.optim.Adam(network.parameters(), schedule.learning_rate, fused=True)
-            if schedule.optimizer == "adam"
-            else torch.optim.RMSprop(network.parameters(), schedule.learning_rate, alpha=0.9, eps=1e-6)
-        )
+        self.optimizer = _optimizer(network, schedule)
 
     def train(self, label: str, dropout: float) -> nn.Module:
         """The network as it was after the epoch with the lowest validation loss."""
@@ -95,23 +136,26 @@ class Trainer:
             logger.debug("%s: %s", label, history)
         return self.best
 
-    def _loss(self, network: Any, rows: Ids, noise: Noise) -> tuple[Tensor, int]:
+    def _loss(self, network: Any, rows: Ints, noise: Noise) -> tuple[Tensor, int]:
         return network.loss(
-            *(torch.from_numpy(ids).to(self.device) for ids in self.examples.read(rows)), noise
+            *(torch.from_numpy(each).to(self.device) for each in self.examples.read(rows)), noise
         )
 
-    def _learn(self, rows: Ids, noise: Noise) -> None:
+    def _learn(self, rows: Ints, noise: Noise) -> None:
         loss, terms = self._loss(self.current, rows, noise)
         if not math.isfinite(loss.item()):
             raise InputError(f"Training diverged at step {self.history.step + 1}. Lower its learning_rate.")
         self.optimizer.zero_grad()
         (loss / terms).backward()
         nn.utils.clip_grad_norm_(self.current.parameters(), _GRADIENT_NORM)
+        for group in self.optimizer.param_groups:
+            group["lr"] = group["full_rate"] * min(1, (self.history.step + 1) / self.schedule.warm_up)
         self.optimizer.step()
         share = 1 / min(1 + _AVERAGED_SHARE * self.history.step, _AVERAGED_MOST)
         with torch.no_grad():
-            for average, current in zip(self.average.parameters(), self.current.parameters(), strict=True):
-                average.lerp_(current, share)
+            current = learned(self.current)
+            for name, average in learned(self.average).items():
+                average.lerp_(current[name], share)
         self.history.step += 1
         self.history.loss_sum += loss.item()
         self.history.terms += terms
@@ -125,7 +169,7 @@ class Trainer:
         history.training.append(history.loss_sum / history.terms)
         history.loss_sum, history.terms = 0.0, 0
         if not history.stale_epochs:
-            self.best.load_state_dict(self.average.state_dict())
+            set_learned(self.best, learned(self.average))
         self._save()
 
     def _networks(self) -> nn.Module:
@@ -134,7 +178,7 @@ class Trainer:
     def _save(self) -> None:
         if self.checkpoint is None:
             return
-        tensors = dict(self._networks().state_dict())
+        tensors = {name: weight.detach() for name, weight in learned(self._networks()).items()}
         for index, moments in self.optimizer.state_dict()["state"].items():
             tensors |= {f"optimizer.{index}.{name}": value for name, value in moments.items()}
         # Copies, since cuDNN keeps an LSTM's weights in one buffer, and safetensors refuses shared memory.
@@ -150,5 +194,5 @@ class Trainer:
         for name in [name for name in tensors if name.startswith("optimizer.")]:
             _, index, moment = name.split(".")
             moments.setdefault(int(index), {})[moment] = tensors.pop(name)
-        self._networks().load_state_dict(tensors)
+        set_learned(self._networks(), tensors)
         self.optimizer.load_state_dict(self.optimizer.state_dict() | {"state": moments})

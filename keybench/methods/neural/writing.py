@@ -10,7 +10,7 @@ from keybench.methods.neural.beam import beam_search
 from keybench.methods.neural.classifier import Labeller
 from keybench.methods.neural.examples import padded
 from keybench.methods.neural.network import EncoderDecoder
-from keybench.methods.neural.summarizers import Seq2Seq, TsSeq2Seq
+from keybench.methods.neural.settings import Recipe
 from keybench.methods.neural.tokens import END, Tokenizer
 from keybench.methods.state import State
 from keybench.models import runtime
@@ -19,7 +19,7 @@ _HYPOTHESES_AT_ONCE = 128
 
 
 class Writer:
-    def __init__(self, method: Seq2Seq, state: State) -> None:
+    def __init__(self, method: Recipe, state: State) -> None:
         self.method = method
         self.vocabulary: list[str] = state["vocabulary"]
         self.ids = {token: id_ for id_, token in enumerate(self.vocabulary)}
@@ -30,9 +30,7 @@ class Writer:
         build = partial(EncoderDecoder, size, width, method.sizes.units, len(self.categories), method.parts)
         self.network = runtime.restored(build, state, "summarizer.")
         self.labeller = (
-            Labeller.restore(state, state["language"], method.classifier)
-            if isinstance(method, TsSeq2Seq)
-            else None
+            Labeller.restore(state, state["language"], method.labeller) if method.labeller else None
         )
 
     def write(self, items: Sequence[Item]) -> list[tuple[str, bool]]:
