@@ -1,7 +1,8 @@
 """From batches of predictions to a data set's scores."""
 
 import json
-from collections import defaultdict
+import math
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from itertools import compress
 
@@ -10,7 +11,7 @@ import numpy as np
 from keybench.data.model import PREDICTION_KEY, Document, System
 from keybench.engine.comparisons import Comparison
 from keybench.engine.examples import examples_of
-from keybench.metrics.aggregate import bootstrap_interval, per_document, total
+from keybench.metrics.scorers import OVER_BUDGET
 from keybench.metrics.tally import Tally
 from keybench.runs.results import Cell, DatasetFacts, Results
 from keybench.runs.scores import Counts, Score
@@ -19,37 +20,52 @@ from keybench.runs.scores import Counts, Score
 class Scoreboard:
     def __init__(self, comparison: Comparison) -> None:
         self._dataset, self._evaluator = comparison.dataset, comparison.evaluator
-        self._tallies: dict[str, list[Tally]] = defaultdict(list)
+        self._ids = [document.id for document in self._dataset.documents]
+        # By label and seed, one for each batch.
+        self._tallies: dict[str, dict[int | None, list[Tally]]] = defaultdict(lambda: defaultdict(list))
 
     def add(self, documents: Sequence[Document], lines: Mapping[System, bytes]) -> None:
         """Score exactly what the predictions files will hold."""
         key = PREDICTION_KEY[self._dataset.task]
         systems = {
-            system.label: [json.loads(line)[key] for line in content.splitlines()]
-            for system, content in lines.items()
+            system: [json.loads(line)[key] for line in content.splitlines()] for system, content in lines.items()
         }
-        for label, tally in self._evaluator.evaluate(documents, systems).items() if systems else ():
-            self._tallies[label].append(tally)
+        for system, tally in self._evaluator.evaluate(documents, systems).items():
+            self._tallies[system.label][system.seed].append(tally)
 
     def finish(self, facts: DatasetFacts, cells: Sequence[Cell], results: Results) -> None:
         """Complete the facts and the cells, and add the scores to the results."""
-        all_ids, values = [document.id for document in self._dataset.documents], []
+        evaluator = self._evaluator
+        facts.metric_facts = {metric: evaluator.facts(metric)._asdict() for metric in evaluator.metrics}
         for cell in (cell for cell in cells if cell.failure is None):
-            tally = Tally.concatenate(self._tallies.pop(cell.method))
-            cell.scored, cell.mean_length = int(tally.scored.sum()), float(tally.lengths.mean())
-            if tally.gold.any():
-                facts.gold_present = float(tally.gold_present.sum() / tally.gold.sum())
-            ids = all_ids if tally.scored.all() else list(compress(all_ids, tally.scored))
-            mean_value = np.zeros(len(all_ids))
-            for metric in self._evaluator.metrics:
-                counts = Counts(ids, tally.counts[metric][tally.scored], self._evaluator.aggregation(metric))
-                interval = bootstrap_interval(counts.aggregation, counts.rows, results.seed)
-                value, signature = total(counts.aggregation, counts.rows), self._evaluator.signature(metric)
-                results.scores.append(
-                    Score(facts.name, cell.method, metric, value, *interval, len(ids), signature)
-                )
-                results.counts[facts.name, cell.method, metric] = counts
-                mean_value[tally.scored] += per_document(counts.aggregation, counts.rows)
-            values.append(mean_value)
-        if values:
-            results.examples[facts.name] = examples_of(self._dataset, values)
+            by_seed = self._tallies.pop(cell.method)
+            seeds = tuple(sorted(seed for seed in by_seed if seed is not None))
+            runs = [Tally.concatenate(by_seed[seed]) for seed in seeds or [None]]
+            _describe(cell, runs)
+            if runs[0].gold:
+                facts.gold_present = runs[0].gold_present / runs[0].gold
+            for metric in evaluator.metrics:
+                key = facts.name, cell.method, metric
+                counts = results.counts[key] = self._counts(metric, runs, seeds)
+                value, interval = counts.value(), counts.interval(results.seed)
+                signature = evaluator.signature(metric)
+                results.scores.append(Score(*key, value, *interval, len(counts.ids), signature, counts.sd(), len(runs)))
+            if facts.name not in results.examples:
+                results.examples[facts.name] = examples_of(self._dataset)
+
+    def _counts(self, metric: str, runs: Sequence[Tally], seeds: tuple[int, ...]) -> Counts:
+        kept = runs[0].kept[metric]
+        ids = self._ids if kept.all() else list(compress(self._ids, kept))
+        rows = np.stack([tally.rows(metric) for tally in runs])
+        return Counts(ids, rows if seeds else rows[0], self._evaluator.aggregation(metric), seeds)
+
+
+def _describe(cell: Cell, runs: Sequence[Tally]) -> None:
+    cell.scored = int(runs[0].scored.sum())
+    cell.mean_length = float(np.mean([tally.lengths for tally in runs]))
+    for note, count in sum((tally.flags for tally in runs), Counter[str]()).items():
+        documents = math.ceil(count / len(runs))
+        if note == OVER_BUDGET:
+            cell.flags[note] = documents
+        else:
+            cell.notes.append(f"{note}: {documents:,} of {len(runs[0].lengths):,} documents.")

@@ -13,6 +13,8 @@ from keybench.arrays import Floats, Ints, divide
 
 BLEU_ORDER = 4
 NIST_ORDER = 5
+# The counts in a document's row, by aggregation.
+WIDTHS = {"mean": 1, "ratio": 2, "f-of-means": 2, "bleu": 2 + 2 * BLEU_ORDER, "nist": 2 + 2 * NIST_ORDER}
 _NIST_BETA = np.log(0.5) / np.log(1.5) ** 2  # the penalty halves a text of two thirds the right length
 _DRAWS_AT_ONCE = 2_000_000
 
@@ -111,11 +113,16 @@ def _resampled_sums(counts: Floats, resamples: int, seed: int) -> Floats:
 def bootstrap_interval(
     aggregation: str, counts: Floats, seed: int, resamples: int = 1000
 ) -> tuple[float, float]:
-    """The 95% percentile interval of the score, with documents drawn with replacement."""
-    if len(counts) == 0:
+    """The 95% percentile interval of the score, with documents drawn with replacement.
+
+    `counts` is (documents, width), or (runs, documents, width) for the mean of several runs' scores.
+    """
+    runs = counts if counts.ndim == 3 else counts[None]
+    if not runs.size:
         return float("nan"), float("nan")
-    if (counts == counts[0]).all():  # rounding must not put the score outside an interval of no width
-        return total(aggregation, counts), total(aggregation, counts)
-    scores = aggregate(aggregation, _resampled_sums(counts, resamples, seed), len(counts))
-    low, high = np.percentile(scores, [2.5, 97.5])
+    if (runs == runs[:, :1]).all():  # rounding must not put the score outside an interval of no width
+        score = float(np.mean([total(aggregation, rows) for rows in runs]))
+        return score, score
+    sums = _resampled_sums(np.hstack(list(runs)), resamples, seed).reshape(resamples, len(runs), -1)
+    low, high = np.percentile(aggregate(aggregation, sums, runs.shape[1]).mean(axis=1), [2.5, 97.5])
     return float(low), float(high)

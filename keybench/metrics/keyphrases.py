@@ -1,29 +1,18 @@
 """Ranked phrases against gold phrases."""
 
-from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from functools import cached_property
 
 import numpy as np
 
 from keybench.arrays import Floats, Ints, divide
-from keybench.data.model import Document
 from keybench.metrics.aggregate import f_measure
-from keybench.metrics.names import Metric, parse_metric
-from keybench.metrics.near_miss import closeness, differ_by_plural
-from keybench.metrics.phrases import Memo, PhraseNormalizer
-from keybench.metrics.protocols import KeyphraseProtocol, signature
-from keybench.metrics.tally import Tally
-
-
-class Gold(NamedTuple):
-    """A document's gold, prepared once for all systems."""
-
-    phrases: list[list[str]]  # those that the protocol keeps, each as its alternatives' keys
-    phrase_of: dict[str, int]
-    text: str
-    total: int
-    present: int
+from keybench.metrics.base import Metric
+from keybench.metrics.batch import Batch, Setup
+from keybench.metrics.matching import golds, matcher_of, normalizer_of, rankings
+from keybench.metrics.names import cutoff_of
+from keybench.metrics.near_miss import closeness
+from keybench.metrics.protocols import KeyphraseProtocol
 
 
 @dataclass(frozen=True)
@@ -35,176 +24,157 @@ class Hits:
     returned: Ints  # by document, as is `gold`
     gold: Ints
 
+    @cached_property
+    def found_so_far(self) -> Ints:
+        """1 for a document's first hit, 2 for its second."""
+        return np.arange(len(self.rank)) - np.searchsorted(self.document, self.document) + 1
+
     def cutoff(self, k: str) -> Ints:
         if k.isdigit():
             return np.full(len(self.gold), int(k))
         return self.gold if k == "O" else self.returned
 
-    def gain(self, cutoff: Ints, worth: Floats | float = 1.0) -> Floats:
-        """By document, the worth of its hits up to its cutoff."""
-        counted = worth * (self.rank <= cutoff[self.document])
+    def sum_within(self, k: str, worth: Floats | float = 1.0) -> Floats:
+        """By document, the worth of its hits among the first k phrases."""
+        counted = worth * (self.rank <= self.cutoff(k)[self.document])
         return np.bincount(self.document, counted, len(self.gold)).astype(float)
 
-    def place(self) -> Ints:
-        """1 for a document's first hit, 2 for its second."""
-        return np.arange(len(self.rank)) - np.searchsorted(self.document, self.document) + 1
+
+def _hits(batch: Batch) -> list[Hits]:
+    """By system."""
+    matches, gold = matcher_of(batch.setup).matches, batch.once(golds)
+    sizes = np.array([len(each.phrases) for each in gold], dtype=np.int64)
+    systems = []
+    for own in batch.once(rankings):
+        found = list(map(matches, own, gold))
+        document = np.arange(len(found)).repeat(list(map(len, found)))
+        ranks = np.array([rank for each in found for rank in each.values()], dtype=np.int64)
+        systems.append(Hits(document, ranks, np.array(list(map(len, own)), dtype=np.int64), sizes))
+    return systems
 
 
-def _distinct_phrases(phrases: list[list[str]]) -> list[list[str]]:
-    """Gold phrases that share a key are one phrase."""
-    groups: dict[int, list[str]] = {}
-    group_of: dict[str, int] = {}
-    for number, keys in enumerate(phrases):
-        first, *others = sorted({number} | {group_of[key] for key in keys if key in group_of})
-        groups[number] = keys
-        joining = [key for other in others for key in groups.pop(other)]
-        groups[first] = list(dict.fromkeys(groups[first] + joining))
-        group_of.update(dict.fromkeys(groups[first], first))
-    return [keys for keys in groups.values() if keys]
+@dataclass(frozen=True)
+class MatchMetric(Metric):
+    """A metric of the phrases that match the gold."""
+
+    name: str
+
+    task = "keyphrases"
+    scale = 100
+    needs = ("gold",)
+
+    @property
+    def k(self) -> str:
+        return cutoff_of(self.name)
+
+    def choices(self, setup: Setup) -> dict[str, str]:
+        matcher = matcher_of(setup)
+        protocol = matcher.protocol
+        rules = {"match": protocol.match, "prec": protocol.precision_over, "avg": protocol.average}
+        return matcher.choices() | rules
+
+    def rows(self, batch: Batch) -> Floats:
+        protocol = matcher_of(batch.setup).protocol
+        return np.array([np.column_stack(self.columns(hits, protocol)) for hits in batch.once(_hits)])
+
+    def columns(self, hits: Hits, protocol: KeyphraseProtocol) -> list[Floats | Ints]:
+        """One system's rows, as columns."""
+        raise NotImplementedError
 
 
-def _rank_values(metric: Metric, hits: Hits) -> Floats:
-    """MAP = sum of the precisions at the hits / gold. MRR = 1 / the first hit's rank.
+class _Share(MatchMetric):
+    """A quotient of counts, which the protocol may pool over the documents."""
 
-    nDCG = sum of 1 / log2(rank + 1) over the hits, divided by that of a perfect list.
-    """
-    if metric.family == "MAP":
-        return divide(hits.gain(hits.returned, hits.place() / hits.rank), hits.gold)
-    if metric.family == "MRR":
-        return hits.gain(hits.returned, (hits.place() == 1) / hits.rank)
-    cutoff = hits.cutoff(metric.option)
-    ideal = np.cumsum(np.r_[0, 1 / np.log2(np.arange(hits.gold.max(initial=0)) + 2)])
-    return divide(hits.gain(cutoff, 1 / np.log2(hits.rank + 1)), ideal[np.minimum(cutoff, hits.gold)])
+    def aggregation_under(self, setup: Setup) -> str:
+        return "ratio" if matcher_of(setup).protocol.average == "pooled" else "mean"
+
+    def columns(self, hits: Hits, protocol: KeyphraseProtocol) -> list[Floats | Ints]:
+        correct, whole = hits.sum_within(self.k), self.whole(hits, protocol)
+        return [correct, whole] if protocol.average == "pooled" else [divide(correct, whole)]
+
+    def whole(self, hits: Hits, protocol: KeyphraseProtocol) -> Ints:
+        raise NotImplementedError
 
 
-class KeyphraseScorer:
-    def __init__(
-        self, protocol: KeyphraseProtocol, metrics: Sequence[str], language: str, gold_stemmer: str | None
-    ) -> None:
-        self.protocol = protocol
-        self.metrics = {name: parse_metric(name) for name in metrics}
-        self.normalizer = PhraseNormalizer(language, gold_stemmer, protocol.stem)
+def _attempts(hits: Hits, k: str, protocol: KeyphraseProtocol) -> Ints:
+    """What precision divides by."""
+    return hits.cutoff(k) if protocol.precision_over == "k" else np.minimum(hits.cutoff(k), hits.returned)
 
-    def signature(self, metric: str) -> str:
-        protocol, normalizer = self.protocol, self.normalizer
-        choices = {"lang": normalizer.language, "stem": normalizer.stemmer}
-        if normalizer.gold_stemmer:
-            choices["goldstem"] = normalizer.gold_stemmer
-        choices |= {"match": protocol.match, "prec": protocol.precision_over, "avg": protocol.average}
-        choices["gold"] = protocol.gold
-        if protocol.gold != "all":
-            choices["pred"] = protocol.gold if protocol.filter_predictions else "all"
-        return signature(choices | {"nogold": protocol.without_gold})
 
-    def aggregation(self, metric: str) -> str:
-        family, average = self.metrics[metric].family, self.protocol.average
-        if average == "pooled" and family in ("P", "R", "F1", "R-precision"):
-            return "ratio"
-        return "f-of-means" if average == "f-of-means" and family == "F1" else "mean"
+class Precision(_Share):
+    """Hits among the first k phrases / those phrases."""
 
-    def check(self, documents: Sequence[Document]) -> None:
-        """Any gold can be matched."""
+    def whole(self, hits: Hits, protocol: KeyphraseProtocol) -> Ints:
+        return _attempts(hits, self.k, protocol)
 
-    def evaluate(
-        self, documents: Sequence[Document], systems: Mapping[str, Sequence[Sequence[str]]]
-    ) -> dict[str, Tally]:
-        golds = [self._gold(document) for document in documents]
-        sizes = np.array([len(gold.phrases) for gold in golds], dtype=np.int64)
-        is_labelled = np.array([document.keyphrases is not None for document in documents], dtype=bool)
-        scored = is_labelled if self.protocol.without_gold == "zero" else sizes > 0
-        totals = np.array([gold.total for gold in golds], dtype=np.int64)
-        present = np.array([gold.present for gold in golds], dtype=np.int64)
-        keys = Memo(self.normalizer.predicted)  # systems return many of the same phrases
-        tallies = {}
-        for system, predictions in systems.items():
-            rankings = [
-                self._ranking(phrases, keys, gold) for phrases, gold in zip(predictions, golds, strict=True)
+
+class Recall(_Share):
+    """Hits among the first k phrases / gold phrases. With k = O it is R-precision."""
+
+    def whole(self, hits: Hits, protocol: KeyphraseProtocol) -> Ints:
+        return hits.gold
+
+
+class F1(MatchMetric):
+    """2 P R / (P + R)."""
+
+    def aggregation_under(self, setup: Setup) -> str:
+        average = matcher_of(setup).protocol.average
+        return {"documents": "mean", "f-of-means": "f-of-means", "pooled": "ratio"}[average]
+
+    def columns(self, hits: Hits, protocol: KeyphraseProtocol) -> list[Floats | Ints]:
+        correct, attempts = hits.sum_within(self.k), _attempts(hits, self.k, protocol)
+        if protocol.average == "pooled":
+            return [2 * correct, attempts + hits.gold]
+        precision, recall = divide(correct, attempts), divide(correct, hits.gold)
+        return [precision, recall] if protocol.average == "f-of-means" else [f_measure(precision, recall)]
+
+
+class AveragePrecision(MatchMetric):
+    """The sum of the precisions at the hits / gold phrases."""
+
+    def columns(self, hits: Hits, protocol: KeyphraseProtocol) -> list[Floats | Ints]:
+        precision_at_hit = hits.found_so_far / hits.rank
+        return [divide(hits.sum_within("M", precision_at_hit), hits.gold)]
+
+
+class ReciprocalRank(MatchMetric):
+    """1 / the first hit's rank."""
+
+    def columns(self, hits: Hits, protocol: KeyphraseProtocol) -> list[Floats | Ints]:
+        is_first = hits.found_so_far == 1
+        return [hits.sum_within("M", is_first / hits.rank)]
+
+
+class Ndcg(MatchMetric):
+    """The sum of 1 / log2(rank + 1) over the hits among the first k, divided by that of a perfect list."""
+
+    def columns(self, hits: Hits, protocol: KeyphraseProtocol) -> list[Floats | Ints]:
+        gain = hits.sum_within(self.k, 1 / np.log2(hits.rank + 1))
+        perfect_gains = np.cumsum(np.r_[0, 1 / np.log2(np.arange(hits.gold.max(initial=0)) + 2)])
+        return [divide(gain, perfect_gains[np.minimum(hits.cutoff(self.k), hits.gold)])]
+
+
+class NearMiss(MatchMetric):
+    """The mean, over the gold phrases, of the best pair score among the first k (Kim et al., 2010)."""
+
+    citations = ("kim2010ngram",)
+
+    def rows(self, batch: Batch) -> Floats:
+        pair_score, normalizer = self.name.partition("@")[0], normalizer_of(batch.setup)
+        return np.array(
+            [
+                [
+                    closeness(pair_score, ranking[:k], gold.phrases, normalizer)
+                    for ranking, k, gold in zip(own, hits.cutoff(self.k), batch.once(golds), strict=True)
+                ]
+                for own, hits in zip(batch.once(rankings), batch.once(_hits), strict=True)
             ]
-            hits = self._hits(rankings, golds, sizes)
-            counts = {
-                name: np.column_stack(self._columns(name, hits, rankings, golds))
-                * scored[:, None].astype(float)
-                for name in self.metrics
-            }
-            tallies[system] = Tally(counts, scored, hits.returned.astype(float), totals, present)
-        return tallies
-
-    def _gold(self, document: Document) -> Gold:
-        normalizer, kind = self.normalizer, self.protocol.gold
-        phrases = _distinct_phrases(
-            [list(filter(None, map(normalizer.gold, phrase))) for phrase in document.keyphrases or ()]
         )
-        text = normalizer.text(document.item("keyphrases").text)
-        present = [any(normalizer.is_present(key, text) for key in keys) for keys in phrases]
-        kept = [
-            keys
-            for keys, is_present in zip(phrases, present, strict=True)
-            if kind == "all" or is_present == (kind == "present")
-        ]
-        phrase_of = {key: number for number, keys in enumerate(kept) for key in keys}
-        return Gold(kept, phrase_of, text, len(phrases), sum(present))
 
-    def _ranking(self, phrases: Sequence[str], keys: Memo, gold: Gold) -> list[str]:
-        """The distinct keys that compete, best first."""
-        distinct = dict.fromkeys(map(keys.__getitem__, phrases))
-        distinct.pop("", None)
-        if self.protocol.gold == "all" or not self.protocol.filter_predictions:
-            return list(distinct)
-        wanted = self.protocol.gold == "present"
-        return [
-            key
-            for key in distinct
-            if key in gold.phrase_of or self.normalizer.is_present(key, gold.text) == wanted
-        ]
 
-    def _hits(self, rankings: list[list[str]], golds: list[Gold], sizes: Ints) -> Hits:
-        match = self._exact_ranks if self.protocol.match == "exact" else self._approximate_ranks
-        ranks = list(map(match, rankings, golds))
-        document = np.repeat(np.arange(len(ranks)), np.array([len(found) for found in ranks], dtype=np.int64))
-        flat = np.array([rank for found in ranks for rank in found], dtype=np.int64)
-        return Hits(document, flat, np.array([len(keys) for keys in rankings], dtype=np.int64), sizes)
+class NearMissNist(NearMiss):
+    scale = 1
 
-    def _exact_ranks(self, ranking: list[str], gold: Gold) -> list[int]:
-        first_ranks: dict[int, int] = {}
-        for key in filter(gold.phrase_of.__contains__, ranking):
-            first_ranks.setdefault(gold.phrase_of[key], ranking.index(key) + 1)
-        return list(first_ranks.values())
-
-    def _approximate_ranks(self, ranking: list[str], gold: Gold) -> list[int]:
-        """Zesch and Gurevych (2009): equal, or else a plural apart, or else holding the gold phrase."""
-        normalizer, open_keys, ranks = self.normalizer, dict(gold.phrase_of), []
-        needs_plurals = normalizer.language == "en" and normalizer.stemmer == "none"
-        for rank, key in enumerate(ranking, 1):
-            near = [key] if key in open_keys else []
-            if not near and needs_plurals:
-                near = [other for other in open_keys if differ_by_plural(key, other)]
-            near = near or [other for other in open_keys if normalizer.is_present(other, f" {key} ")]
-            if near:
-                ranks.append(rank)
-                for alternative in gold.phrases[open_keys[near[0]]]:
-                    del open_keys[alternative]
-        return ranks
-
-    def _columns(
-        self, name: str, hits: Hits, rankings: list[list[str]], golds: list[Gold]
-    ) -> list[Floats | Ints]:
-        """The metric's row of counts for each document, as columns."""
-        metric, aggregation = self.metrics[name], self.aggregation(name)
-        if metric.family in ("MAP", "MRR", "nDCG"):
-            return [_rank_values(metric, hits)]
-        cutoff = hits.cutoff(metric.option or "O")
-        if metric.family.startswith("pair-"):
-            values = [
-                closeness(metric.family, ranking[:k], gold.phrases, self.normalizer)
-                for ranking, k, gold in zip(rankings, cutoff, golds, strict=True)
-            ]
-            return [np.array(values, dtype=float)]
-        correct = hits.gain(cutoff)
-        returned = cutoff if self.protocol.precision_over == "k" else np.minimum(cutoff, hits.returned)
-        if metric.family != "F1":
-            whole = returned if metric.family == "P" else hits.gold
-            return [correct, whole] if aggregation == "ratio" else [divide(correct, whole)]
-        if aggregation == "ratio":
-            return [2 * correct, returned + hits.gold]
-        precision, recall = divide(correct, returned), divide(correct, hits.gold)
-        return [precision, recall] if aggregation == "f-of-means" else [f_measure(precision, recall)]
+    def digits(self, setup: Setup) -> int:
+        return 2

@@ -6,6 +6,7 @@ from typing import Any
 
 import regex
 
+from keybench.data.markers import without_markers
 from keybench.errors import unknown_name
 from keybench.metrics.folding import SPACED_WORD, UNSPACED_CHARACTER, fold
 from keybench.metrics.porter import porter
@@ -18,7 +19,7 @@ _WORD = rf"(?:(?<![\w.])\.(?=[a-z]))?{SPACED_WORD}(?:[+#]++(?![a-z]))?"
 _TOKEN = regex.compile(rf"{UNSPACED_CHARACTER}|{_WORD}|\S", regex.V1)
 _ELISION = re.compile(r"^(?:[cdjlmnst]|qu|un|(?:d|n|s|d?a)[eu]?ll) ' (?=\w)")
 _ELIDING_LANGUAGES = ("fr", "it", "ca")
-_PARAGRAPH_BREAK = re.compile(r"\n[^\S\n]*\n")
+PARAGRAPH_BREAK = re.compile(r"\n[^\S\n]*\n")
 _LEADING = " \"'`«»‹›()[]{}「」『』《》〈〉【】,;:!?¡¿、。•—-"
 _TRAILING = _LEADING + "."
 _ALPHABETIC = "0-9a-zß-ɏͰ-ӿ+#"  # what may continue a Western word inside Chinese or Japanese text
@@ -58,10 +59,12 @@ class PhraseNormalizer:
     It is empty for a phrase with nothing else in it.
     """
 
+    paragraph_break = " ¶ "
+
     def __init__(self, language: str, gold_stemmer: str | None = None, stem: bool = True) -> None:
         self.language, self.gold_stemmer, self.stem = language, gold_stemmer, stem
         self.stemmer = stemmer_name(language, gold_stemmer, stem)
-        self._is_unspaced = language in UNSPACED
+        self.is_unspaced = language in UNSPACED
         self._stemmed = Memo(lambda chunk: self._tokens(chunk, self.stemmer)).__getitem__
         self._unstemmed = Memo(lambda chunk: self._tokens(chunk, "none")).__getitem__
 
@@ -69,24 +72,26 @@ class PhraseNormalizer:
         return type(self), (self.language, self.gold_stemmer, self.stem)
 
     def predicted(self, text: str) -> str:
-        return self._key(" ".join(filter(None, map(self._stemmed, text.split()))))
+        return self._phrase(text, self._stemmed)
 
     def gold(self, text: str) -> str:
-        if self.gold_stemmer is None:
-            return self.predicted(text)
-        return self._key(" ".join(filter(None, map(self._unstemmed, text.split()))))
+        return self._phrase(text, self._unstemmed if self.gold_stemmer else self._stemmed)
 
     def text(self, text: str) -> str:
         """The form of a text that `is_present` searches. No phrase runs across a blank line."""
-        chunks = _PARAGRAPH_BREAK.sub(" ¶ ", text).split()
+        chunks = PARAGRAPH_BREAK.sub(self.paragraph_break, text).split()
         tokens = " ".join(filter(None, map(self._stemmed, chunks)))
-        return _IDLE_SPACE.sub("", tokens) if self._is_unspaced else f" {tokens} "
+        return _IDLE_SPACE.sub("", tokens) if self.is_unspaced else f" {tokens} "
+
+    def tokens(self, chunk: str) -> list[str]:
+        """Those of a stretch of text without white space, as `text` has them."""
+        return self._stemmed(chunk).split()
 
     def is_present(self, key: str, normalized_text: str) -> bool:
         """Whether the key stands in the text as whole words."""
         if not key:
             return False
-        if not self._is_unspaced:
+        if not self.is_unspaced:
             return f" {key} " in normalized_text
         if not _HAS_ALPHABETIC.search(key):
             return key in normalized_text
@@ -97,19 +102,25 @@ class PhraseNormalizer:
 
     def words(self, key: str) -> tuple[str, ...]:
         """A key's words without its punctuation; in Chinese and Japanese, its characters."""
-        tokens = _TOKEN.findall(key) if self._is_unspaced else key.split()
+        tokens = _TOKEN.findall(key) if self.is_unspaced else key.split()
         return tuple(token for token in tokens if len(token) > 1 or token.isalnum())
 
-    def _key(self, tokens: str) -> str:
+    def _phrase(self, text: str, tokens_of: Callable[[str], str]) -> str:
+        return self._key(" ".join(filter(None, map(tokens_of, text.split()))), text)
+
+    def _key(self, tokens: str, text: str) -> str:
         key = tokens.lstrip(_LEADING).rstrip(_TRAILING)
-        if self._is_unspaced:
+        if self.is_unspaced:
             return key.replace(" ", "")
         return _ELISION.sub("", key) if self.language in _ELIDING_LANGUAGES else key
 
+    def _split(self, chunk: str) -> list[str]:
+        chunk = fold(chunk, self.language).replace("・", " ")  # Japanese writes the dot or a space at will
+        return [chunk] if chunk.isascii() and chunk.isalnum() else _TOKEN.findall(chunk)
+
     def _tokens(self, chunk: str, stemmer: str) -> str:
         """The tokens of a stretch of text without white space, joined by spaces."""
-        chunk = fold(chunk, self.language).replace("・", " ")  # Japanese writes the dot or a space at will
-        tokens = [chunk] if chunk.isascii() and chunk.isalnum() else _TOKEN.findall(chunk)
+        tokens = self._split(without_markers(chunk, " "))
         if stemmer == "porter":
             tokens = [porter(token) for token in tokens]
         elif stemmer == "porter-classic":

@@ -1,11 +1,14 @@
 """Protocols: the named choices behind a score."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Literal
+from typing import Any, Literal
 
 from keybench.data.model import Task
 from keybench.errors import InputError
-from keybench.parameters import Positive
+from keybench.parameters import Positive, configure
+
+Part = Literal["all", "present", "absent"]
 
 
 @dataclass(frozen=True)
@@ -16,9 +19,11 @@ class KeyphraseProtocol:
     match: Literal["exact", "approximate"] = "exact"
     precision_over: Literal["returned", "k"] = "returned"
     average: Literal["documents", "f-of-means", "pooled"] = "documents"
-    gold: Literal["all", "present", "absent"] = "all"
+    gold: Part = "all"
     filter_predictions: bool = True  # with present or absent gold, keep only predictions of that kind
     without_gold: Literal["skip", "zero"] = "skip"
+    tokenizer: Literal["unicode", "generation"] = "unicode"
+    max_phrases: Positive | None = None  # of a list as it is given, with its repeats
 
 
 @dataclass(frozen=True)
@@ -46,6 +51,15 @@ class SummaryProtocol:
 Protocol = KeyphraseProtocol | SummaryProtocol
 
 
+def task_of(protocol: Protocol) -> Task:
+    return "keyphrases" if isinstance(protocol, KeyphraseProtocol) else "summaries"
+
+
+def stored_protocol(task: Task, fields: Mapping[str, Any]) -> Any:
+    """The protocol whose fields a run has stored."""
+    return configure(PROTOCOLS[task][DEFAULT_PROTOCOL[task]], fields, "protocol")
+
+
 def signature(choices: dict[str, str]) -> str:
     return "|".join(f"{name}:{value}" for name, value in choices.items())
 
@@ -57,6 +71,9 @@ PROTOCOLS: dict[Task, dict[str, Protocol]] = {
         "micro": KeyphraseProtocol(average="pooled"),
         "present": KeyphraseProtocol(gold="present"),
         "absent": KeyphraseProtocol(gold="absent"),
+        "generation": KeyphraseProtocol(
+            precision_over="k", average="f-of-means", without_gold="zero", tokenizer="generation", max_phrases=200
+        ),
     },
     "summaries": {
         "unicode": SummaryProtocol(),
@@ -74,6 +91,7 @@ DESCRIPTIONS = {
     "micro": "As standard, but counts are pooled over documents",
     "present": "As standard, on the gold and predicted phrases that occur in the text",
     "absent": "As standard, on the gold and predicted phrases that don't occur in the text",
+    "generation": "Keyphrase generation papers (Chan et al. 2019): present and absent apart, F1 of mean P and mean R",
     "unicode": "Words of any script, Chinese and Japanese by character; English stemmed; best reference by F",
     "characters": "Every character but white space is a token, as in work on LCSTS",
     "rouge-score": "Google's rouge-score with stemming: ASCII only; best reference by F",

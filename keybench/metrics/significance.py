@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from keybench.arrays import Floats
+from keybench.metrics import seeds
 from keybench.metrics.aggregate import aggregate
 
 MOST_UNITS = 4096  # past this many documents, they are swapped in groups
@@ -72,10 +73,28 @@ def randomization_test(
         else:
             # Rounding must not turn a sum of nothing into a tiny divisor.
             swapped = sums[first] + moved, sums[second] - moved
-            one, other = (aggregate(aggregation, np.where(part < 1e-9, 0, part), n) for part in swapped)
+            one, other = (aggregate(aggregation, np.where(abs(part) < 1e-9, 0, part), n) for part in swapped)
             difference = one - other
         as_large += (np.abs(difference) >= observed).sum(axis=0)
     return as_large / 2**units if 2**units <= resamples else (1 + as_large) / (1 + resamples)
+
+
+def paired_test(
+    aggregation: str,
+    systems: Sequence[Floats],
+    pairs: Sequence[tuple[int, int]],
+    seed: int,
+    resamples: int = 10_000,
+) -> Floats:
+    """Two-sided p-values for pairs of systems, each a (runs, documents, width) array over the same documents.
+
+    Where either system has several runs, the difference must stand out from the seeds' variation too.
+    """
+    p = randomization_test(aggregation, [runs.mean(axis=0) for runs in systems], pairs, seed, resamples)
+    if seeded := [at for at, pair in enumerate(pairs) if any(len(systems[each]) > 1 for each in pair)]:
+        first, second = np.array(pairs)[seeded].T
+        p[seeded] = np.maximum(p[seeded], seeds.p_values(aggregation, list(systems), first, second))
+    return p
 
 
 def holm(p_values: ArrayLike) -> Floats:

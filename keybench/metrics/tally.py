@@ -1,29 +1,41 @@
 """What scoring records about one system."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from keybench.arrays import Flags, Floats, Ints
+from keybench.arrays import Flags, Floats
 
 
 @dataclass(frozen=True)
 class Tally:
-    """One row per document. Aggregate `counts[metric][scored]`: the other rows are zeros."""
+    """One row per document."""
 
-    counts: dict[str, Floats]  # by metric, (documents, width)
-    scored: Flags  # False: left out, for want of gold
+    counts: dict[str, Floats]  # by metric, (documents, width); zeros where the metric leaves a document out
+    kept: dict[str, Flags]  # by metric, the documents that it scores
     lengths: Floats  # distinct phrases ranked, or the summary's length before any limit
-    gold: Ints  # distinct gold phrases, whichever of them the protocol keeps
-    gold_present: Ints  # those of them that occur in the text
+    flags: Counter[str]  # for each of the metrics' notes, how many documents it holds for
+    gold: int = 0  # distinct gold phrases, whichever of them the protocol keeps; 0 without the text
+    gold_present: int = 0  # those of them that occur in the text
+
+    @property
+    def scored(self) -> Flags:
+        """The documents that any metric scores."""
+        return np.any([np.zeros(len(self.lengths), dtype=bool), *self.kept.values()], axis=0)
+
+    def rows(self, metric: str) -> Floats:
+        """What to aggregate."""
+        return self.counts[metric][self.kept[metric]]
 
     @classmethod
     def concatenate(cls, tallies: Sequence["Tally"]) -> "Tally":
         return cls(
             {name: np.concatenate([tally.counts[name] for tally in tallies]) for name in tallies[0].counts},
-            np.concatenate([tally.scored for tally in tallies]),
+            {name: np.concatenate([tally.kept[name] for tally in tallies]) for name in tallies[0].kept},
             np.concatenate([tally.lengths for tally in tallies]),
-            np.concatenate([tally.gold for tally in tallies]),
-            np.concatenate([tally.gold_present for tally in tallies]),
+            sum((tally.flags for tally in tallies), Counter()),
+            sum(tally.gold for tally in tallies),
+            sum(tally.gold_present for tally in tallies),
         )

@@ -46,7 +46,7 @@ def meteor(references: Sequence[Sequence[str]], words: Sequence[str], stem: bool
     )
 
 
-class Nist:
+class NistWeights:
     """NIST (Doddington, 2002) as NLTK's corpus_nist computes it, but as a row per item.
 
     An n-gram is worth log2(count of its first n - 1 words / its own count), over all the references.

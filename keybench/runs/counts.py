@@ -8,7 +8,6 @@ from typing import Any
 import numpy as np
 
 from keybench.files import atomic
-from keybench.metrics.aggregate import per_document
 from keybench.runs.scores import Counts
 
 CountsByCell = Mapping[tuple[str, str, str], Counts]
@@ -35,7 +34,7 @@ def per_document_table(counts: CountsByCell) -> Any:
     schema = _schema("value", pa.float64())
     batches = [
         pa.record_batch(
-            [*_labels(key, cell), pa.array(per_document(cell.aggregation, cell.rows))], schema=schema
+            [*_labels(key, cell), pa.array(cell.per_document())], schema=schema
         )
         for key, cell in counts.items()
     ]
@@ -48,7 +47,7 @@ def write_counts(counts: CountsByCell, folder: Path) -> None:
     from pyarrow import parquet
 
     values = _schema("value", pa.float64())
-    index = [[*key, cell.aggregation, *cell.rows.shape] for key, cell in counts.items()]
+    index = [[*key, cell.aggregation, *cell.rows.shape[-2:], *cell.seeds] for key, cell in counts.items()]
     rows = pa.schema(
         [("id", pa.string()), ("counts", pa.list_(pa.float64()))], metadata={"cells": json.dumps(index)}
     )
@@ -57,9 +56,10 @@ def write_counts(counts: CountsByCell, folder: Path) -> None:
             writer.write_table(per_document_table({key: cell}))
     with atomic(folder / "counts.parquet") as path, parquet.ParquetWriter(path, rows) as writer:
         for cell in counts.values():
-            offsets = np.arange(len(cell.ids) + 1, dtype=np.int32) * cell.rows.shape[1]
+            ids = cell.ids * len(cell.runs)  # one seed's rows after another's
+            offsets = np.arange(len(ids) + 1, dtype=np.int32) * cell.rows.shape[-1]
             lists = pa.ListArray.from_arrays(offsets, np.ascontiguousarray(cell.rows, np.float64).ravel())
-            writer.write_table(pa.table([pa.array(cell.ids, pa.string()), lists], schema=rows))
+            writer.write_table(pa.table([pa.array(ids, pa.string()), lists], schema=rows))
 
 
 def read_counts(folder: Path) -> dict[tuple[str, str, str], Counts]:
@@ -73,11 +73,12 @@ def read_counts(folder: Path) -> dict[tuple[str, str, str], Counts]:
         table = parquet.ParquetFile(file).read(use_threads=False)
     counts, start = {}, 0
     ids: list[str] = []
-    for dataset, method, metric, aggregation, size, width in json.loads(table.schema.metadata[b"cells"]):
-        part = table.slice(start, size)
-        listed = part["id"].to_pylist()
+    for dataset, method, metric, aggregation, size, width, *seeds in json.loads(table.schema.metadata[b"cells"]):
+        part = table.slice(start, size * (len(seeds) or 1))
+        listed = part["id"][:size].to_pylist()
         ids = ids if listed == ids else listed  # most cells share one list
-        rows = part["counts"].combine_chunks().flatten().to_numpy().reshape(size, width)
-        counts[dataset, method, metric] = Counts(ids, rows, aggregation)
-        start += size
+        shape = (len(seeds), size, width) if seeds else (size, width)
+        rows = part["counts"].combine_chunks().flatten().to_numpy().reshape(shape)
+        counts[dataset, method, metric] = Counts(ids, rows, aggregation, tuple(seeds))
+        start += len(part)
     return counts

@@ -5,10 +5,18 @@ import io
 import math
 from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-from keybench.arrays import Floats
+import numpy as np
+
+from keybench.arrays import Flags, Floats, Ints
 from keybench.files import write_atomic
+from keybench.metrics import seeds
+from keybench.metrics.aggregate import per_document
+from keybench.metrics.base import MetricFacts
+
+if TYPE_CHECKING:
+    from keybench.runs.results import DatasetFacts
 
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "'")
 
@@ -19,19 +27,59 @@ class Score(NamedTuple):
     dataset: str
     method: str
     metric: str
-    value: float
+    value: float  # the mean over the runs
     ci_low: float
     ci_high: float
     n: int
     signature: str
+    sd: float = math.nan  # of the runs' scores, where there are several
+    runs: int = 1
 
 
 class Counts(NamedTuple):
-    """What a score was aggregated from: one row of counts for each scored document."""
+    """What a score was aggregated from: one row of counts for each scored document, and each seed."""
 
     ids: list[str]
-    rows: Floats
+    rows: Floats  # (documents, width); with seeds, (seeds, documents, width)
     aggregation: str  # a name that metrics.aggregate knows
+    seeds: tuple[int, ...] = ()
+
+    @property
+    def runs(self) -> Floats:
+        """(runs, documents, width), with seeds or without."""
+        return self.rows if self.rows.ndim == 3 else self.rows[None]
+
+    def by_seed(self) -> Floats:
+        """Each run's score."""
+        return seeds.scores_by_seed(self.aggregation, self.runs) if self.ids else np.full(len(self.runs), np.nan)
+
+    def value(self) -> float:
+        return float(self.by_seed().mean())
+
+    def sd(self) -> float:
+        """The sample standard deviation of the runs' scores."""
+        return float(self.by_seed().std(ddof=1)) if len(self.runs) > 1 else math.nan
+
+    def interval(self, seed: int) -> tuple[float, float]:
+        return seeds.interval(self.aggregation, self.runs, seed)
+
+    def per_document(self) -> Floats:
+        """Each document's own score, as a mean over the runs."""
+        return per_document(self.aggregation, self.runs).mean(axis=0)
+
+    def take(self, places: Sequence[int] | Ints | Flags) -> "Counts":
+        """Of some documents, given by their places or by a flag for each."""
+        chosen = np.arange(len(self.ids))[places]
+        return self._replace(ids=[self.ids[at] for at in chosen.tolist()], rows=self.rows[..., chosen, :])
+
+
+def facts_of(dataset: "DatasetFacts", metric: str) -> MetricFacts:
+    if metric in dataset.metric_facts:
+        return MetricFacts(**dataset.metric_facts[metric])
+    # Folders of format 1 store none. All their metrics are built in, and all but NIST are shares.
+    if "NIST" in metric:
+        return MetricFacts("higher", 1, 2)
+    return MetricFacts("higher", 100, 1 if dataset.task == "keyphrases" else 2)
 
 
 def csv_text(rows: Iterable[Sequence[Any]]) -> str:
@@ -67,6 +115,8 @@ def read_scores(folder: Path) -> list[Score]:
             float(row["ci_high"] or "nan"),
             int(row["n"]),
             row["signature"],
+            float(row["sd"]) if row.get("sd") else math.nan,
+            int(row.get("runs", 1)),
         )
         for row in rows
     ]

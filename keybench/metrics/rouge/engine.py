@@ -9,7 +9,6 @@ import numpy as np
 from keybench.arrays import Floats, Ints, divide
 from keybench.errors import InputError
 from keybench.metrics.aggregate import f_measure
-from keybench.metrics.names import parse_metric
 from keybench.metrics.rouge.arrays import Texts
 from keybench.metrics.rouge.lcs import lcs_lengths, union_lcs_hits
 from keybench.metrics.rouge.pairs import Pairs
@@ -142,8 +141,8 @@ def rouge(
     references: Sequence[Sequence[str]],
 ) -> dict[str, Floats]:
     """By metric, (systems, items). Every item has a summary from each system, and a reference."""
-    parsed = {name: parse_metric(name) for name in metrics}
-    families = dict.fromkeys(metric.family for metric in parsed.values())
+    parsed = {name: name.split("-")[1:] for name in metrics}  # ROUGE-Lsum-R is Lsum and R
+    families = dict.fromkeys(family for family, _ in parsed.values())
     results = {name: np.zeros((len(systems), len(references))) for name in metrics}
     if not systems or not metrics:
         return results
@@ -155,6 +154,6 @@ def rouge(
         texts = tokenizer.encode([text for group in groups for text in group], item, "Lsum" in families)
         block = _Block(Pairs(*_split(texts, sum(sizes[: len(groups) // 2]))))
         values = {family: block.values(family, tokenizer.protocol.multi_reference) for family in families}
-        for name, metric in parsed.items():
-            results[name][:, items] = values[metric.family][metric.option].reshape(-1, len(systems)).T
+        for name, (family, side) in parsed.items():
+            results[name][:, items] = values[family][side].reshape(-1, len(systems)).T
     return results

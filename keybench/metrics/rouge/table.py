@@ -7,7 +7,7 @@ import numpy as np
 
 from keybench.data.markers import without_markers
 from keybench.errors import InputError, unknown_name
-from keybench.metrics.names import DEFAULT_METRICS, parse_metric
+from keybench.metrics.names import DEFAULT_METRICS, family_of, unknown_metric
 from keybench.metrics.protocols import PROTOCOLS, SummaryProtocol, signature
 from keybench.metrics.rouge.engine import rouge
 from keybench.metrics.rouge.tokens import Tokenizer
@@ -55,7 +55,8 @@ def _metrics(metrics: str | Iterable[str] | None) -> list[str]:
         return list(DEFAULT_METRICS["summaries"])
     names = [metrics] if isinstance(metrics, str) else _texts(metrics, "metrics")
     for name in names:
-        parse_metric(name)
+        if family_of(name) is None:
+            raise unknown_metric(name)
         if not name.startswith("ROUGE"):
             raise InputError(
                 f"{name} is not a ROUGE metric. Use `keybench score` or keybench.compare for it."
