@@ -78,7 +78,9 @@ def require_applied(settings: Settings, evaluators: Sequence[Evaluator]) -> None
                 "Give data with gold, or leave the metric out."
             )
     if not scored and any(value is not None for value in settings.protocol.values()):
-        raise InputError("`protocol` says how to score against gold, and this run's data has none. Leave it out.")
+        raise InputError(
+            "`protocol` says how to score against gold, and this run's data has none. Leave it out."
+        )
 
 
 def scoring_config(settings: Settings) -> dict[str, Any]:

@@ -28,7 +28,8 @@ class Scoreboard:
         """Score exactly what the predictions files will hold."""
         key = PREDICTION_KEY[self._dataset.task]
         systems = {
-            system: [json.loads(line)[key] for line in content.splitlines()] for system, content in lines.items()
+            system: [json.loads(line)[key] for line in content.splitlines()]
+            for system, content in lines.items()
         }
         for system, tally in self._evaluator.evaluate(documents, systems).items():
             self._tallies[system.label][system.seed].append(tally)
@@ -49,7 +50,9 @@ class Scoreboard:
                 counts = results.counts[key] = self._counts(metric, runs, seeds)
                 value, interval = counts.value(), counts.interval(results.seed)
                 signature = evaluator.signature(metric)
-                results.scores.append(Score(*key, value, *interval, len(counts.ids), signature, counts.sd(), len(runs)))
+                results.scores.append(
+                    Score(*key, value, *interval, len(counts.ids), signature, counts.sd(), len(runs))
+                )
             if facts.name not in results.examples:
                 results.examples[facts.name] = examples_of(self._dataset)
 

@@ -79,7 +79,9 @@ class Evaluator:
             if "gold" in needs and not setup.has_gold:
                 raise InputError(f"The metric {chosen.name} needs gold {self.task}, and {name} has none.")
             if not setup.has_source and ("source" in needs or self._part(chosen) != "all"):
-                others = "metrics=[F1@5,F1@M] on all the gold" if self.task == "keyphrases" else "other metrics"
+                others = (
+                    "metrics=[F1@5,F1@M] on all the gold" if self.task == "keyphrases" else "other metrics"
+                )
                 raise InputError(
                     f"The metric {chosen.name} needs the source text{self._why_text(chosen)}, and {name} has "
                     f"gold alone. Give the documents with --data or datasets=[NAME], or choose {others}."

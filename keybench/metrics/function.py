@@ -33,7 +33,9 @@ class FunctionMetric(Metric):
     def prepare(self, setup: object) -> None:
         for name, value in (self._keywords | self._given).items():
             if value is inspect.Parameter.empty:
-                raise InputError(f"its parameter {name} has no default. Give metric.{self.name}.{name}=VALUE.")
+                raise InputError(
+                    f"its parameter {name} has no default. Give metric.{self.name}.{name}=VALUE."
+                )
 
     def parameters(self) -> dict[str, Any]:
         return plain(self._keywords | self._given)
@@ -46,7 +48,11 @@ class FunctionMetric(Metric):
         return changed
 
     def definition(self) -> Any:
-        return self.function if isinstance(self.function, partial) or inspect.isroutine(self.function) else type(self.function)
+        return (
+            self.function
+            if isinstance(self.function, partial) or inspect.isroutine(self.function)
+            else type(self.function)
+        )
 
     def _defaults(self) -> dict[str, Any]:
         try:
@@ -57,7 +63,8 @@ class FunctionMetric(Metric):
         return {
             name: parameter.default
             for name, parameter in signature.parameters.items()
-            if name not in positional and parameter.kind not in (parameter.VAR_POSITIONAL, parameter.VAR_KEYWORD)
+            if name not in positional
+            and parameter.kind not in (parameter.VAR_POSITIONAL, parameter.VAR_KEYWORD)
         }
 
 

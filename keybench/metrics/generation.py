@@ -9,7 +9,9 @@ _DIGIT = "<digit>"
 _SPOILING = frozenset((",", ".", "<unk>"))
 _LETTERS = r"[\p{L}\p{N}\p{M}]+"
 # Stops inside a word stay, as in KP20k's 802.11. Hyphens and all other signs only divide words.
-_TOKEN = regex.compile(rf"{_DIGIT}|<unk>|{UNSPACED_CHARACTER}|{_LETTERS}(?:[.,_]{_LETTERS})*|[.,()'%<>]", regex.V1)
+_TOKEN = regex.compile(
+    rf"{_DIGIT}|<unk>|{UNSPACED_CHARACTER}|{_LETTERS}(?:[.,_]{_LETTERS})*|[.,()'%<>]", regex.V1
+)
 
 
 class GenerationNormalizer(PhraseNormalizer):

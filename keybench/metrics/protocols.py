@@ -72,13 +72,18 @@ PROTOCOLS: dict[Task, dict[str, Protocol]] = {
         "present": KeyphraseProtocol(gold="present"),
         "absent": KeyphraseProtocol(gold="absent"),
         "generation": KeyphraseProtocol(
-            precision_over="k", average="f-of-means", without_gold="zero", tokenizer="generation", max_phrases=200
+            precision_over="k",
+            average="f-of-means",
+            without_gold="zero",
+            tokenizer="generation",
+            max_phrases=200,
         ),
     },
     "summaries": {
         "unicode": SummaryProtocol(),
         "characters": SummaryProtocol("characters", stem=False, sentences="lines"),
         "rouge-score": SummaryProtocol("rouge-score", sentences="lines"),
+        "rouge-score-split": SummaryProtocol("rouge-score"),
         "rouge155": SummaryProtocol("rouge155", multi_reference="pooled", sentences="lines"),
         "duc": SummaryProtocol("rouge155", multi_reference="pooled", sentences="lines", max_words=100),
         "scitldr": SummaryProtocol("rouge155", multi_reference="best-rouge1", sentences="lines"),
@@ -95,6 +100,7 @@ DESCRIPTIONS = {
     "unicode": "Words of any script, Chinese and Japanese by character; English stemmed; best reference by F",
     "characters": "Every character but white space is a token, as in work on LCSTS",
     "rouge-score": "Google's rouge-score with stemming: ASCII only; best reference by F",
+    "rouge-score-split": "As rouge-score, but a text of one line is split into sentences, as for CNN/DailyMail",
     "rouge155": "ROUGE-1.5.5 with -m -f A: ASCII only; references pooled",
     "duc": "ROUGE-1.5.5 with -m -l 100 -f A: as rouge155, on the first 100 words",
     "scitldr": "As rouge155, with all values from the reference that has the best ROUGE-1 F",

@@ -1,8 +1,6 @@
 """From what a user asks for to metric objects: built-in names, plug-ins, `module:name`, files and functions."""
 
-import re
 from collections.abc import Iterable, Iterator, Mapping
-from difflib import get_close_matches
 from importlib import import_module
 from pathlib import Path
 from typing import Any, NamedTuple, get_args
@@ -76,7 +74,9 @@ def _as_metric(entry: Any) -> Metric:
         try:
             return entry()
         except TypeError as error:
-            raise InputError(f"The metric {entry.__name__} needs a default for each parameter: {error}") from error
+            raise InputError(
+                f"The metric {entry.__name__} needs a default for each parameter: {error}"
+            ) from error
     if isinstance(entry, Metric):
         return entry
     if callable(entry) and not isinstance(entry, type):

@@ -55,7 +55,10 @@ def p_values(aggregation: str, systems: list[Floats], first: Ints, second: Ints)
     if documents < 2:
         return np.ones(len(first))
     scores = [scores_by_seed(aggregation, runs) for runs in systems]
-    means, freedom = np.array([each.mean() for each in scores]), np.array([max(len(each) - 1, 1) for each in scores])
+    means, freedom = (
+        np.array([each.mean() for each in scores]),
+        np.array([max(len(each) - 1, 1) for each in scores]),
+    )
     of_mean = np.array([each.var() for each in scores]) / freedom
     seed_variance = of_mean[first] + of_mean[second]
     welch = divide(seed_variance**2, (of_mean**2 / freedom)[first] + (of_mean**2 / freedom)[second])

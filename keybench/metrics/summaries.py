@@ -107,7 +107,9 @@ class Bleu(_TranslationMetric):
     def _tokens(self, tokenizer: Tokenizer) -> str:
         if tokenizer.language == "zh":
             return "zh"
-        by_character = tokenizer.protocol.tokenizer == "characters" or tokenizer.language in _BLEU_BY_CHARACTER
+        by_character = (
+            tokenizer.protocol.tokenizer == "characters" or tokenizer.language in _BLEU_BY_CHARACTER
+        )
         return "char" if by_character else "13a"
 
 

@@ -47,13 +47,17 @@ class Values(Metric):
 
     def rows(self, batch: Batch) -> Floats:
         ids = [document.id for document in batch.documents]
-        return np.array([[self._value(batch.setup.name, system, id) for id in ids] for system in batch.systems])
+        return np.array(
+            [[self._value(batch.setup.name, system, id) for id in ids] for system in batch.systems]
+        )
 
     def _value(self, dataset: str, system: System, id: str) -> float:
         value = self._table.get((dataset, str(system), id), self._table.get(("", str(system), id)))
         if value is None:
             methods = name_some(dict.fromkeys(method for _, method, _ in self._table))
-            raise InputError(f"it has no value for {str(system)!r} on document {id!r}. Its methods are {methods}.")
+            raise InputError(
+                f"it has no value for {str(system)!r} on document {id!r}. Its methods are {methods}."
+            )
         return value
 
     @cached_property
@@ -84,7 +88,9 @@ class Values(Metric):
             yield from (Row(f"row {at}", row) for at, row in enumerate(self.values.to_dict("records"), 1))
         elif isinstance(self.values, Mapping) and all(hasattr(own, "items") for own in self.values.values()):
             for method, own in self.values.items():
-                yield from (Row("values", {"method": method, "id": id, "value": each}) for id, each in own.items())
+                yield from (
+                    Row("values", {"method": method, "id": id, "value": each}) for id, each in own.items()
+                )
         else:
             raise InputError("its values must be {method: {id: value}}, a DataFrame or a path.")
 

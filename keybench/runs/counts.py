@@ -33,9 +33,7 @@ def per_document_table(counts: CountsByCell) -> Any:
 
     schema = _schema("value", pa.float64())
     batches = [
-        pa.record_batch(
-            [*_labels(key, cell), pa.array(cell.per_document())], schema=schema
-        )
+        pa.record_batch([*_labels(key, cell), pa.array(cell.per_document())], schema=schema)
         for key, cell in counts.items()
     ]
     return pa.Table.from_batches(batches, schema)
@@ -73,7 +71,9 @@ def read_counts(folder: Path) -> dict[tuple[str, str, str], Counts]:
         table = parquet.ParquetFile(file).read(use_threads=False)
     counts, start = {}, 0
     ids: list[str] = []
-    for dataset, method, metric, aggregation, size, width, *seeds in json.loads(table.schema.metadata[b"cells"]):
+    for dataset, method, metric, aggregation, size, width, *seeds in json.loads(
+        table.schema.metadata[b"cells"]
+    ):
         part = table.slice(start, size * (len(seeds) or 1))
         listed = part["id"][:size].to_pylist()
         ids = ids if listed == ids else listed  # most cells share one list

@@ -51,7 +51,9 @@ class Counts(NamedTuple):
 
     def by_seed(self) -> Floats:
         """Each run's score."""
-        return seeds.scores_by_seed(self.aggregation, self.runs) if self.ids else np.full(len(self.runs), np.nan)
+        return (
+            seeds.scores_by_seed(self.aggregation, self.runs) if self.ids else np.full(len(self.runs), np.nan)
+        )
 
     def value(self) -> float:
         return float(self.by_seed().mean())

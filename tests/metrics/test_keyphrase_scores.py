@@ -1,6 +1,5 @@
 import json
 import math
-import pickle
 import random
 from dataclasses import replace
 
@@ -33,7 +32,7 @@ def tally(documents, predictions, metrics=("F1@5",), **options):
 
 def score(metric, documents, predictions, **options):
     found = tally(documents, predictions, [metric], **options)
-    return total(evaluator([metric], **options).aggregation(metric), found.counts[metric][found.scored])
+    return total(evaluator([metric], **options).aggregation(metric), found.rows(metric))
 
 
 def one(metric, gold, predicted, **options):
@@ -110,7 +109,7 @@ def test_present_and_absent_split_the_gold_and_the_predictions():
         [["art", "solar panel"]],
     )
     found = tally(documents, predictions)
-    assert (found.gold.tolist(), found.gold_present.tolist()) == ([2], [1])
+    assert (found.gold, found.gold_present) == (2, 1)
     assert score("F1@1", documents, predictions, protocol="present") == 1
     assert score("F1@M", documents, predictions, protocol="absent") == 1
     assert score("F1@1", documents, predictions, protocol="present", filter_predictions=False) == 0
@@ -190,7 +189,7 @@ def test_rows_equal_a_naive_version_whatever_the_batch():
     expected = [naive(gold, predicted, 3) for gold, predicted in zip(golds, predictions, strict=True)]
     documents, metrics = list(map(document, golds)), list(expected[0])
     whole = tally(documents, predictions, metrics)
-    copy = pickle.loads(pickle.dumps(evaluator(metrics)))
+    copy = evaluator(metrics)
     batches = [
         copy.evaluate(documents[at : at + 7], {"s": predictions[at : at + 7]})["s"] for at in range(0, 112, 7)
     ]

@@ -4,8 +4,9 @@ import yaml
 from keybench.errors import InputError
 from keybench.files import bundled
 from keybench.metrics.evaluator import Evaluator
-from keybench.metrics.names import DEFAULT_METRICS, METRIC_HELP, display_scale, largest_cutoff, metric_task
+from keybench.metrics.names import DEFAULT_METRICS, FAMILIES, family_of, largest_cutoff
 from keybench.metrics.protocols import DESCRIPTIONS, PROTOCOLS
+from keybench.metrics.registry import choose
 from keybench.parameters import configure, parameter_names
 
 CHANGES = {
@@ -17,6 +18,8 @@ CHANGES = {
         "gold": "absent",
         "filter_predictions": False,
         "without_gold": "zero",
+        "tokenizer": "generation",
+        "max_phrases": 3,
     },
     "unicode": {
         "tokenizer": "rouge155",
@@ -31,8 +34,8 @@ CHANGES = {
 
 
 def test_every_listed_metric_is_known():
-    for task, patterns in METRIC_HELP.items():
-        assert {metric_task(name.replace("@k", "@7").replace("-n-", "-3-")) for name in patterns} == {task}
+    for family in FAMILIES:
+        assert family_of(family.listed.replace("@k", "@7").replace("-n", "-3")) == family
 
 
 @pytest.mark.parametrize(
@@ -41,6 +44,7 @@ def test_every_listed_metric_is_known():
         ("f1@15", "F1@15"),
         ("F@5", "F1@5"),
         ("F1", "F1@10"),
+        ("present-f1@5", "present-F1@5"),
         ("P@0", "P@10"),
         ("rouge2", "ROUGE-2-F"),
         ("ROUGE-L", "ROUGE-L-F"),
@@ -48,13 +52,13 @@ def test_every_listed_metric_is_known():
 )
 def test_an_unknown_metric_gets_the_nearest_name(name, nearest):
     with pytest.raises(InputError, match=f"Did you mean '{nearest}'"):
-        metric_task(name)
+        choose([name])
 
 
 def test_cutoffs_and_scales():
     assert largest_cutoff(["P@5", "nDCG@20", "F1@M", "ROUGE-30-F"]) == 20
     assert largest_cutoff(["MAP"]) == 0
-    assert [display_scale(name) for name in ("BLEU", "NIST", "pair-NIST@5")] == [100, 1, 1]
+    assert [each.metric.scale for each in choose(["BLEU", "NIST", "pair-NIST@5"])] == [100, 1, 1]
 
 
 @pytest.mark.parametrize(("task", "name"), [("keyphrases", "present"), ("summaries", "unicode")])
