@@ -55,10 +55,10 @@ def _save(folder, architecture, settings, made_tokenizer):
     return str(folder)
 
 
-def encoder(folder, window=64, **settings):
+def encoder(folder, window=64, architecture="BertModel", **settings):
     """BERT. As a sentence encoder, it takes the mean of its tokens."""
     sizes = _BERT | {"max_position_embeddings": window, "initializer_range": 0.2}
-    return _save(folder, transformers.BertModel, sizes | settings, tokenizer(window))
+    return _save(folder, getattr(transformers, architecture), sizes | settings, tokenizer(window))
 
 
 def classifier(folder, labels=("contradiction", "entailment", "neutral"), window=64, **settings):

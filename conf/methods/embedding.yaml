@@ -1,1 +1,1 @@
-defaults: [embedrank]
+defaults: [embedrank, keybert]

@@ -34,3 +34,17 @@ class ModelMethod(ModelSettings, Method):
         if self.model is None and self.multilingual_model is not None:
             return record | {"other languages": self.checkpoint(self.multilingual_model).record()}
         return record
+
+
+@dataclass(frozen=True)
+class EmbeddingMethod(ModelMethod):
+    """Its model is a sentence encoder."""
+
+    extra = ("embedding", "transformers")
+    english_model = Checkpoint(
+        "sentence-transformers/all-MiniLM-L6-v2", "1110a243fdf4706b3f48f1d95db1a4f5529b4d41"
+    )
+    multilingual_model = Checkpoint(
+        "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
+        "e8f8c211226b894fcb81acc59f3b34ba3efd5f42",
+    )

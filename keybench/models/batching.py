@@ -1,6 +1,8 @@
 """How sequences of tokens are grouped and cut for a model."""
 
 from collections.abc import Iterator, Sequence
+from itertools import groupby
+from operator import itemgetter
 
 import numpy as np
 
@@ -27,6 +29,14 @@ def by_length(lengths: Sequence[int], tokens: int) -> Iterator[list[int]]:
         yield batch
 
 
+def end_to_end(lengths: Sequence[int], tokens: int) -> Iterator[list[int]]:
+    """Batches of indices, longest first, of about `tokens` each. They are for a model that needs no padding."""
+    order = np.argsort(np.negative(lengths), kind="stable")
+    ends = np.cumsum(np.asarray(lengths)[order])
+    for _, batch in groupby(zip((ends - 1) // tokens, order.tolist(), strict=True), key=itemgetter(0)):
+        yield [index for _, index in batch]
+
+
 def padded(rows: Sequence[Sequence[int]], filler: int) -> tuple[np.ndarray, np.ndarray]:
     """The rows filled up on the right, and a mask that is 1 at their own tokens. Both are (rows, longest)."""
     lengths = np.array([len(row) for row in rows])
@@ -44,5 +54,6 @@ def windows(length: int, size: int, overlap: int = 0) -> list[tuple[int, int]]:
     if length <= size:
         return [(0, length)]
     count = -(-(length - overlap) // (size - overlap))
-    starts = [(length - overlap) * place // count for place in range(count + 1)]
+    step, longer = divmod(length - overlap, count)
+    starts = [step * place + min(place, longer) for place in range(count + 1)]
     return [(starts[place], starts[place + 1] + overlap) for place in range(count)]

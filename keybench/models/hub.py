@@ -1,7 +1,7 @@
 """Models by folder, or by their name on the Hugging Face hub. Neither code nor pickles are downloaded."""
 
-import logging
 import re
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -10,8 +10,6 @@ from keybench.errors import InputError
 from keybench.files import absolute, path_digest
 from keybench.redaction import without_secrets
 from keybench.retries import retrying
-
-logger = logging.getLogger(__name__)
 
 SAFETENSORS = ("model.safetensors", "model-*-of-*.safetensors")
 ONNX = ("model.onnx", "onnx/model.onnx")
@@ -87,27 +85,29 @@ def _cached(name: str, revision: str | None) -> Path | None:
 
 def _download(name: str, commit: str) -> Path:
     """Uses no connection once all the files are in the cache."""
-    from huggingface_hub import snapshot_download
-
-    def fetch() -> Path:
-        folder = Path(
-            snapshot_download(
-                name, revision=commit, allow_patterns=[*_FILES], ignore_patterns=[*_OTHER_FORMATS]
-            )
-        )
-        if not any(folder.rglob("*.safetensors")):
-            snapshot_download(name, revision=commit, allow_patterns=[*ONNX])
-        return folder
+    from huggingface_hub.utils import disable_progress_bars
 
     cached = _cached(name, commit)
+    if cached and files_in(cached, SAFETENSORS + ONNX):
+        # Another library may have cached the model with fewer of its files, so the rest is fetched if it can be.
+        with suppress(Exception), disable_progress_bars():
+            _fetch(name, commit)
+        return cached
     try:
-        return fetch() if cached and files_in(cached, SAFETENSORS + ONNX) else retrying()(fetch)
+        return retrying()(_fetch, name, commit)
     except Exception as error:
-        # Another library may have cached the model, with fewer of its files.
-        if cached and files_in(cached, SAFETENSORS + ONNX):
-            logger.info("Hugging Face is out of reach, so the cached files of %s are used.", name)
-            return cached
         raise _out_of_reach(name, error) from error
+
+
+def _fetch(name: str, commit: str) -> Path:
+    from huggingface_hub import snapshot_download
+
+    folder = Path(
+        snapshot_download(name, revision=commit, allow_patterns=[*_FILES], ignore_patterns=[*_OTHER_FORMATS])
+    )
+    if not any(folder.rglob("*.safetensors")):
+        snapshot_download(name, revision=commit, allow_patterns=[*ONNX])
+    return folder
 
 
 def _out_of_reach(name: str, error: Exception) -> InputError:

@@ -50,6 +50,13 @@ def reading(checkpoint: Checkpoint) -> Iterator[Path]:
             log.enable_progress_bar()
 
 
+def no_safetensors(folder: Path) -> str:
+    return (
+        f"{folder} has no model.safetensors. Pickles can run code, so none is loaded. "
+        "If you trust the model, load it with its own library, save it with save_pretrained, and name that folder."
+    )
+
+
 def read_config(folder: Path) -> Any:
     return transformers.AutoConfig.from_pretrained(folder, trust_remote_code=False)
 
@@ -67,10 +74,7 @@ def read_network(folder: Path, kind: Kind, dtype: torch.dtype, layers: int | Non
     """The weights are read here, since a folder's files can direct transformers to a pickle."""
     files = files_in(folder, SAFETENSORS)
     if not files:
-        raise InputError(
-            f"{folder} has no model.safetensors. Pickles can run code, so none is loaded. "
-            "If you trust the model, load it with transformers and call save_pretrained."
-        )
+        raise InputError(no_safetensors(folder))
     config = read_config(folder)
     if layers is not None:
         if layers > config.num_hidden_layers:

@@ -1,20 +1,27 @@
 """A pretrained network with its tokenizer, ready to run."""
 
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any
 
+import numpy as np
 import torch
 from torch import Tensor
 
-from keybench.models import batching, loading, runtime
-from keybench.models.hub import Checkpoint
+from keybench.models import batching, linear, loading, packed, runtime
+from keybench.models.hub import ONNX, SAFETENSORS, Checkpoint, files_in
+from keybench.models.onnx import OnnxEncoder
 from keybench.models.settings import Hardware, Kind
 
-Rows = Sequence[Sequence[int]]  # token ids, with the special tokens
+Rows = Sequence[Any]  # each a list or an array of token ids, with the special tokens
+POOLINGS: dict[str, Callable[[Tensor], Tensor]] = {
+    "mean": lambda states: states.mean(0),
+    "max": lambda states: states.amax(0),
+    "cls": lambda states: states[0].clone(),
+}
 
 # On a CPU, larger batches outgrow its caches and get slower.
 _CPU_BATCH_TOKENS, _GPU_BATCH_TOKENS = 1024, 16384
@@ -51,6 +58,12 @@ class Transformer:
                 rows[index] = self.tokenizer(texts[index], truncation=True, max_length=most)["input_ids"]
         return rows, is_cut
 
+    def encode_with_offsets(self, text: str) -> tuple[np.ndarray, np.ndarray, bool]:
+        """As `encode`, with the [start, end) in the text of each token. Special tokens have (0, 0)."""
+        with self._lock:
+            [encoded] = self.tokenizer([text], truncation=True, max_length=self.window).encodings
+        return np.array(encoded.ids), np.array(encoded.offsets), bool(encoded.overflowing)
+
     def pieces(self, texts: Sequence[str]) -> list[list[int]]:
         """Each text's ids, uncut and without special tokens."""
         if not texts:
@@ -70,14 +83,46 @@ class Transformer:
 
     def token_states(self, rows: Rows) -> list[Tensor]:
         """The encoder's last layer: for each row, (its tokens, features) in 32-bit floats."""
-        encoder = self.network.get_encoder() if self.network.config.is_encoder_decoder else self.network
-        states: list[Any] = [None] * len(rows)
+        return self._for_each_row(rows, lambda states: states)
+
+    def pooled(self, rows: Rows, pooling: str) -> np.ndarray:
+        """(rows, features): the encoder's last layer, reduced by one of the `POOLINGS`."""
+        return torch.stack(self._for_each_row(rows, POOLINGS[pooling])).cpu().numpy()
+
+    def label_probabilities(self, pairs: Sequence[tuple[str, str]]) -> tuple[np.ndarray, list[bool]]:
+        """A classifier's (pairs, labels), and whether each pair was cut. Its longer text is cut first."""
+        probabilities = np.zeros((len(pairs), self.network.config.num_labels))
+        if not pairs:
+            return probabilities, []
         with self.running():
-            for indices, ids, mask in self.batches(rows):
-                batch = encoder(input_ids=ids, attention_mask=mask).last_hidden_state.float()
-                for index, row in zip(indices, batch, strict=True):
-                    states[index] = row[: len(rows[index])]
-        return states
+            encoded = self.tokenizer(
+                *map(list, zip(*pairs, strict=True)), truncation=True, max_length=self.window
+            )
+            for indices, ids, mask in self.batches(encoded["input_ids"]):
+                inputs = {"input_ids": ids, "attention_mask": mask}
+                if "token_type_ids" in encoded:
+                    types, _ = batching.padded([encoded["token_type_ids"][index] for index in indices], 0)
+                    inputs["token_type_ids"] = torch.from_numpy(types).to(self.device)
+                probabilities[indices] = self.network(**inputs).logits.float().softmax(-1).cpu().numpy()
+        return probabilities, [bool(each.overflowing) for each in encoded.encodings]
+
+    def _for_each_row(self, rows: Rows, reduce: Callable[[Tensor], Tensor]) -> list[Tensor]:
+        results: list[Any] = [None] * len(rows)
+        with self.running():
+            for indices, batch in self._encoded_batches(rows):
+                for index, states in zip(indices, batch, strict=True):
+                    results[index] = reduce(states[: len(rows[index])].float())
+        return results
+
+    def _encoded_batches(self, rows: Rows) -> Iterator[tuple[list[int], Iterable[Tensor]]]:
+        # A GPU would wait for the many small calls to attention.
+        if self.device.type == "cpu" and packed.can_pack(self.network):
+            for indices in batching.end_to_end([len(row) for row in rows], self.batch_tokens):
+                yield indices, packed.token_states(self.network, [rows[index] for index in indices])
+            return
+        encoder = self.network.get_encoder() if self.network.config.is_encoder_decoder else self.network
+        for indices, ids, mask in self.batches(rows):
+            yield indices, encoder(input_ids=ids, attention_mask=mask).last_hidden_state
 
 
 def load(checkpoint: Checkpoint, kind: Kind, hardware: Hardware, layers: int | None = None) -> Transformer:
@@ -93,6 +138,13 @@ def load(checkpoint: Checkpoint, kind: Kind, hardware: Hardware, layers: int | N
 @lru_cache(maxsize=3)
 def shared(checkpoint: Checkpoint, kind: Kind, hardware: Hardware, layers: int | None) -> Transformer:
     """For prediction only. The models used last stay in memory."""
+    with loading.reading(checkpoint) as folder:
+        exports = files_in(folder, ONNX)
+        if exports and not files_in(folder, SAFETENSORS) and kind == "encoder" and layers is None:
+            network = OnnxEncoder(exports[0], loading.read_config(folder), hardware)
+            tokenizer = loading.read_tokenizer(folder)
+            window = loading.window(tokenizer, getattr(network.config, "max_position_embeddings", None))
+            return Transformer(network, tokenizer, window, torch.device("cpu"))
     transformer = load(checkpoint, kind, hardware, layers)
-    transformer.network.requires_grad_(False)
+    linear.accelerate(transformer.network.requires_grad_(False))
     return transformer

@@ -1,6 +1,7 @@
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import compress
+from itertools import compress, islice
 
 import numpy as np
 
@@ -11,6 +12,9 @@ from keybench.methods.keyphrase.shared.model_based import ModelRanker, Passage
 from keybench.models.hub import Checkpoint
 from keybench.parameters import Positive, Weight
 from keybench.text.corpus import Corpus
+from keybench.text.markup import HIDDEN
+
+_BETWEEN_SPACES = re.compile(rf"\S[\S{HIDDEN}]*")
 
 
 @dataclass(frozen=True)
@@ -44,11 +48,11 @@ class PromptRank(ModelRanker):
         # As in the authors' code, the decoder's start token takes the place of the prompt's first.
         prompt = model.pieces([self.phrase_prompt])[0][1:]
         for passage in passages:
-            words = _words(corpus, passage)
-            opening = corpus.vocabulary.space.join(words[: self.opening])
+            words, end = _opening(corpus, passage.item, self.opening)
+            opening = corpus.vocabulary.space.join(words)
             [source], [is_cut] = model.encode([self.text_prompt.replace("{text}", opening)])
             phrases = candidates.texts[passage.candidates]
-            is_ranked = np.array([len(words) <= self.opening or phrase in opening for phrase in phrases])
+            is_ranked = corpus.start[candidates.start[passage.candidates]] < end
             pieces = model.pieces([f" {phrase.lower()}" for phrase in compress(phrases, is_ranked)])
             targets = [(prompt + phrase)[: model.window] for phrase in pieces]
             scores = np.full(len(phrases), -np.inf)
@@ -57,18 +61,19 @@ class PromptRank(ModelRanker):
                 for values in log_probabilities(model, model.token_states([source])[0], targets)
             ]
             if self.position_penalty is not None:
-                count, place = min(len(words), self.opening), candidates.position[passage.candidates] - 1
+                count, place = len(words), candidates.position[passage.candidates] - 1
                 scores[is_ranked] *= place[is_ranked] / count + self.position_penalty / count**3
-            yield scores, is_cut or len(words) > self.opening
+            yield scores, is_cut or not is_ranked.all()
 
     def _likelihood(self, log_probabilities: Floats) -> float:
         length = len(log_probabilities)
         return log_probabilities.sum() / length**self.length_penalty if length else -np.inf
 
 
-def _words(corpus: Corpus, passage: Passage) -> list[str]:
-    """Between spaces, or else the tokens."""
+def _opening(corpus: Corpus, item: int, most: int) -> tuple[list[str], int]:
+    """An item's first words, and the offset at which they end. Where no spaces part them, tokens are words."""
     if corpus.vocabulary.space:
-        return passage.text.split()
-    tokens = np.arange(*corpus.item_bounds[passage.item : passage.item + 2])
-    return corpus.texts_of(tokens, tokens + 1)
+        found = list(islice(_BETWEEN_SPACES.finditer(corpus.wordings[item]), most))
+        return [word[0].replace(HIDDEN, "") for word in found], found[-1].end()
+    tokens = np.arange(*corpus.item_bounds[item : item + 2])[:most]
+    return corpus.texts_of(tokens, tokens + 1), corpus.end[tokens[-1]]

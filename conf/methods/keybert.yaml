@@ -1,0 +1,2 @@
+# @package methods.keybert
+_target_: keybench.methods.keyphrase.keybert.KeyBert

@@ -1,0 +1,2 @@
+# @package methods.mderank
+_target_: keybench.methods.keyphrase.mderank.MdeRank
