@@ -63,7 +63,7 @@ class PromptRank(ModelRanker):
             if self.position_penalty is not None:
                 count, place = len(words), candidates.position[passage.candidates] - 1
                 scores[is_ranked] *= place[is_ranked] / count + self.position_penalty / count**3
-            yield scores, is_cut or not is_ranked.all()
+            yield scores, is_cut or end < corpus.end[corpus.item_bounds[passage.item + 1] - 1]
 
     def _likelihood(self, log_probabilities: Floats) -> float:
         length = len(log_probabilities)
