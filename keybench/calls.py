@@ -8,7 +8,7 @@ from contextvars import copy_context
 from functools import cache
 from typing import Any, NamedTuple
 
-from keybench.errors import InputError, name_some
+from keybench.errors import InputError, described, name_some
 from keybench.progress import Advance
 from keybench.redaction import without_secrets
 from keybench.retries import is_passing, retrying
@@ -24,6 +24,11 @@ class Request(NamedTuple):
 class CallError(InputError):
     """A lasting failure. Its message names the document, and reads on from the name of what was called."""
 
+    def __init__(self, documents: Sequence[str], cause: str) -> None:
+        self.where = f"document{'s' * (len(documents) > 1)} {name_some(documents)}"
+        self.documents, self.cause = documents, without_secrets(cause)
+        super().__init__(f"failed on {self.where}: {self.cause}")
+
 
 def answers(
     function: Callable[[list[Any]], Any],
@@ -33,18 +38,20 @@ def answers(
     concurrency: int = 1,
     advance: Advance = lambda steps: None,
     finish: Callable[[Any], Any] = lambda output: output,
+    skips_failures: bool = False,
 ) -> list[Any]:
     """One answer for each request. Only those that the store lacks are asked for, and each is stored at once.
 
     `function` is plain or async, and takes a list of inputs. `finish` turns each of its outputs into a JSON value,
-    or refuses it. After a lasting failure no new call starts, and those in flight are still stored.
+    or refuses it. After a lasting failure no new call starts, and those in flight are still stored. With
+    `skips_failures`, a document that the function can't take gets None in place of an answer.
     """
     missing = list({each.key: each for each in requests if each.key not in store.values}.values())
     advance(len(requests) - len(missing))
     batches = [missing[start : start + batch] for start in range(0, len(missing), batch)]
-    caller = _Caller(function, finish, store, advance)
+    caller = _Caller(function, finish, store, advance, skips_failures)
     caller.work_through(batches, min(concurrency, len(batches)))
-    return [store.values[each.key] for each in requests]
+    return [store.values.get(each.key) for each in requests]
 
 
 class _Stopped(BaseException):
@@ -58,8 +65,10 @@ class _Caller:
         finish: Callable[[Any], Any],
         store: Store,
         advance: Advance,
+        skips_failures: bool,
     ) -> None:
         self._function, self._finish, self._store, self._advance = function, finish, store, advance
+        self._skips_failures = skips_failures
         self._stop = threading.Event()
         self._failures: list[BaseException] = []
 
@@ -93,9 +102,9 @@ class _Caller:
         try:
             outputs = retrying(self._sleep)(self._call, [each.input for each in batch])
         except Exception as error:
-            if len(batch) == 1 or is_passing(error):
+            if is_passing(error) or (len(batch) == 1 and not self._skips_failures):
                 raise _failure(batch, error) from error
-            for request in batch:  # alone, to find the document at fault
+            for request in batch if len(batch) > 1 else ():  # alone, to find the document at fault
                 self._answer([request])
             return
         if not isinstance(outputs, list) or len(outputs) != len(batch):
@@ -111,17 +120,22 @@ class _Caller:
                 refusals.append(_failure([request], error))
         self._store.add(finished)
         self._advance(len(finished))
-        if refusals:
+        if refusals and not self._skips_failures:
             raise refusals[0]
 
     def _call(self, inputs: list[Any]) -> Any:
-        outputs = awaited(self._function(inputs))
-        is_listing = isinstance(outputs, Iterable) and not isinstance(outputs, str | bytes | Mapping | Set)
-        return list(outputs) if is_listing else outputs
+        return listed(self._function(inputs))
 
     def _sleep(self, seconds: float) -> None:
         if self._stop.wait(seconds):
             raise _Stopped
+
+
+def listed(result: Any) -> Any:
+    """A call's outputs as a list, if they are any kind of sequence."""
+    outputs = awaited(result)
+    is_listing = isinstance(outputs, Iterable) and not isinstance(outputs, str | bytes | Mapping | Set)
+    return list(outputs) if is_listing else outputs
 
 
 def awaited(result: Any) -> Any:
@@ -149,6 +163,4 @@ def _loop() -> asyncio.AbstractEventLoop:
 
 
 def _failure(batch: Sequence[Request], error: Exception) -> CallError:
-    cause = str(error) if isinstance(error, InputError) else f"{type(error).__name__}: {error}"
-    documents = f"document{'s' * (len(batch) > 1)} {name_some(each.document for each in batch)}"
-    return CallError(without_secrets(f"failed on {documents}: {cause}"))
+    return CallError([each.document for each in batch], described(error))

@@ -31,3 +31,8 @@ def name_some(names: Iterable[object], most: int = 5) -> str:
     listed = list(names)
     shown = ", ".join(map(repr, listed[:most]))
     return shown if len(listed) <= most else f"{shown} and {len(listed) - most} more"
+
+
+def described(error: BaseException) -> str:
+    """Our own messages stand alone; any other needs its type."""
+    return str(error) if isinstance(error, InputError) else f"{type(error).__name__}: {error}"

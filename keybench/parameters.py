@@ -90,6 +90,14 @@ def configure(defaults: T, values: Mapping[str, Any], place: str) -> T:
     return replace(defaults, **changes) if changes else defaults  # type: ignore[type-var]
 
 
+def accepts(annotation: Any, value: Any) -> bool:
+    try:
+        _convert(annotation, value)
+    except (TypeError, IndexError):
+        return False
+    return True
+
+
 def plain(value: Any) -> Any:
     """The inverse of `configure`: values that JSON and YAML can hold."""
     if is_dataclass(value):

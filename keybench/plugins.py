@@ -18,8 +18,10 @@ def imported(reference: str) -> Any:
     """What `module:name` names. The module is installed, or lies in the working folder."""
     module, _, name = reference.partition(":")
     if module.endswith(".py") or not all(part.isidentifier() for part in f"{module}.{name}".split(".")):
-        raise InputError(f"{reference!r} is not MODULE:NAME. For `mine` in my_module.py, write my_module:mine.")
-    if str(Path.cwd()) not in sys.path:
+        raise InputError(
+            f"{reference!r} is not MODULE:NAME. For `mine` in my_module.py, write my_module:mine."
+        )
+    if not module.startswith("keybench.") and str(Path.cwd()) not in sys.path:
         sys.path.append(str(Path.cwd()))
     try:
         return reduce(getattr, name.split("."), import_module(module))

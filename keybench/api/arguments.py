@@ -1,22 +1,24 @@
 """From what a Python caller passes to documents, batches, methods and analyzers."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
+from keybench.config.methods import labelled_methods
+from keybench.config.settings import settings_from
 from keybench.data.limits import check_characters
 from keybench.data.model import Document, Task
 from keybench.data.read.user import documents_from_records
-from keybench.engine.fingerprints import item_digest
 from keybench.engine.sources import check_language
 from keybench.errors import InputError
-from keybench.methods.base import Batch, Method
-from keybench.methods.batches import in_batches
-from keybench.methods.model import Model
-from keybench.methods.registry import create_method, name_of
+from keybench.methods.base import Method
+from keybench.methods.model import Model, saved_name
+from keybench.methods.registry import forms_of
 from keybench.parameters import configure
+from keybench.redaction import redacted
 from keybench.text.analysis import Analyzer
-from keybench.text.corpus import Corpus, Tags
+from keybench.text.corpus import Corpus
 from keybench.text.languages import language_code
 
 Texts = str | Iterable[Any] | Corpus
@@ -50,41 +52,6 @@ def as_documents(texts: str | Iterable[Any], language: str | None) -> list[Docum
     return documents
 
 
-def as_method(task: Task, method: str | Method, parameters: Mapping[str, Any]) -> Method:
-    if isinstance(method, str):
-        return create_method(task, method, parameters)
-    if not isinstance(method, Method):
-        raise InputError(f"{method!r:.80} is not a method. See `keybench list methods`.")
-    if method.task != task:
-        raise InputError(f"{name_of(method) or type(method).__name__} is for {method.task}, not {task}.")
-    return configure(method, parameters, type(method).__name__)
-
-
-class Batches:
-    """Analyzes documents in batches. A second pass reuses the tags, and the whole of a lone batch."""
-
-    def __init__(self, analyzer: Analyzer, task: Task) -> None:
-        self._analyzer, self._task = analyzer, task
-        self._tags: dict[bytes, Tags | None] = {}
-        self._last: Corpus | None = None
-
-    def __call__(self, documents: Iterable[Document]) -> Iterator[Batch]:
-        for batch in in_batches(documents):
-            items = [document.item(self._task) for document in batch]
-            key = b"".join(map(item_digest, items))
-            if self._last is None or self._last.items != items:
-                self.release()
-                self._last = self._analyzer.analyze(items)
-                self._last.known_tags = self._tags.get(key, self._last.known_tags)
-            corpus = self._last
-            yield Batch(corpus, batch)
-            self._tags[key] = corpus.known_tags
-
-    def release(self) -> None:
-        if self._last is not None:
-            self._last.release()
-
-
 def settled_analyzer(texts: Texts, model: Model | None, language: str | None, name: str | None) -> Analyzer:
     """A corpus or a model brings its own, and nothing may contradict it."""
     brought: list[Any] = [each.analyzer for each in (texts, model) if isinstance(each, Corpus | Model)]
@@ -99,3 +66,26 @@ def settled_analyzer(texts: Texts, model: Model | None, language: str | None, na
                 f"{own.language!r}, not {asked.name!r} for {asked.language!r}. Use the same for both."
             )
     return brought[0]
+
+
+def require_savable(method: str) -> None:
+    """Before it is trained in vain."""
+    for form in forms_of(method).values():
+        saved_name(form)
+
+
+def override_parameters(overrides: Sequence[str]) -> dict[str, Any]:
+    from keybench.config.overrides import override_values
+
+    values = override_values(overrides)
+    redacted(values)  # so that no message can show their secrets
+    return values
+
+
+def configured_method(name: str, config_dir: Path, task: Task) -> Method:
+    """A method that a user's folder of configs names."""
+    from keybench.config.overrides import compose_values, use_config_dir
+
+    use_config_dir(config_dir)
+    settings = settings_from(compose_values([f"methods={name}"], config_dir))
+    return labelled_methods(settings, [task], use_defaults=False)[0].forms[task]

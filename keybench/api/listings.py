@@ -8,8 +8,8 @@ from keybench.data.catalog.named_sets import dataset_names, manifest
 from keybench.files import bundled
 from keybench.methods.base import Method, Oracle
 from keybench.methods.registry import bundles, method_classes, method_names
-from keybench.metrics.names import METRIC_HELP
 from keybench.metrics.protocols import DESCRIPTIONS, PROTOCOLS
+from keybench.metrics.registry import described
 from keybench.parameters import plain
 from keybench.runs.merge import flatten
 
@@ -76,11 +76,7 @@ def datasets() -> Rows:
 
 
 def metrics() -> Rows:
-    return [
-        {"Name": name, "Task": task, "Description": text}
-        for task, described in METRIC_HELP.items()
-        for name, text in described.items()
-    ]
+    return [{"Name": name, "Task": task, "Description": text} for task, name, text in described()]
 
 
 def protocols() -> Rows:

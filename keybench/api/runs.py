@@ -1,22 +1,20 @@
 """Comparisons: from settings to a run folder with its report."""
 
-import tempfile
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+import time
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
+from itertools import count
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from keybench.config.settings import settings_from
-from keybench.data.catalog.named_sets import dataset_names
-from keybench.data.model import Document
-from keybench.data.read.user import is_columns
-from keybench.engine.comparisons import Held, Plan, make_plan
-from keybench.engine.runner import MAY_DIFFER, outline, run_plan
+from keybench.config.plan import Held, make_plan
+from keybench.config.settings import Settings, settings_from
+from keybench.engine.comparisons import Experiment, load_experiment
+from keybench.engine.recording import outline
+from keybench.engine.runner import MAY_DIFFER, run_experiment
 from keybench.errors import InputError
-from keybench.methods.base import Method
-from keybench.methods.registry import bundles, name_of
 from keybench.parameters import configure
 from keybench.report.options import ReportOptions
 from keybench.runs import folder as run_folder
@@ -65,6 +63,12 @@ class Run:
 
         return markdown(self.results, self.options(**options))
 
+    def for_terminal(self, **options: Any) -> Any:
+        """The tables, for Rich to print."""
+        from keybench.report.terminal import terminal
+
+        return terminal(self.results, self.options(**options))
+
     def write_report(self, folder: str | PathLike[str] | None = None, **options: Any) -> None:
         """Write the tables, plots and HTML page, by default into the run's own folder."""
         from keybench.report.write import write_report
@@ -108,151 +112,78 @@ def _check_report(values: Mapping[str, Any], labels: Sequence[str], metrics: Col
     replace(options, baseline=_baseline(options.baseline, labels) or options.baseline).check(labels, metrics)
 
 
-def plan_run(values: Mapping[str, Any], held: Held = Held({}, {})) -> Plan:  # noqa: B008
-    settings = settings_from(values)
+def prepare(values: Mapping[str, Any], held: Held = Held()) -> Experiment:  # noqa: B008
+    """Check all that can be checked, and read the data."""
+    experiment = _loaded(settings_from(values), held)
+    for message in experiment.idle_settings():
+        raise InputError(message)
+    _check_report(experiment.plan.settings.report, *_names(outline(experiment)))
+    return experiment
+
+
+def _loaded(settings: Settings, held: Held = Held()) -> Experiment:  # noqa: B008
     configure(ReportOptions(), settings.report, "report")  # before any data is read
-    plan = make_plan(settings, held)
-    labels = [
-        label
-        for each in plan.comparisons
-        for label in (*(system.label for system in each.outside), *(one.label for one in each.contenders))
-    ]
-    metrics = {metric for each in plan.comparisons for metric in each.evaluator.metrics}
-    _check_report(settings.report, list(dict.fromkeys(labels)), metrics)
-    return plan
+    return load_experiment(make_plan(settings, held))
 
 
-def run_into(plan: Plan, folder: Path) -> Run:
-    return Run(run_plan(plan, folder), folder)
+def expect_run(out: Path | None) -> None:
+    """Call this first: from here on, an earlier run in `out` is no longer the latest, whatever goes wrong."""
+    if out is not None:
+        run_folder.mark_pending(out)
 
 
-def sweep(jobs: Sequence[Mapping[str, Any]], out: Callable[[], Path]) -> Run:
-    """One run for each job, in numbered sub-folders of `out()`, joined as one."""
-    # Whatever can be refused is, before any job has run. Plans hold their data, so they are not kept.
-    settings = list(map(settings_from, jobs))
-    outlines = [outline(make_plan(each)) for each in settings]
+def run_into(
+    experiment: Experiment, out: Path | None, on_scores: Callable[[Run], None] = lambda run: None
+) -> Run:
+    """Run, and write the report. `on_scores` needn't wait for the plots."""
+    folder = out or new_folder()
+    run_folder.require_free(folder, experiment.config, MAY_DIFFER)
+    with run_folder.locked(folder):
+        return _reported(Run(run_experiment(experiment, folder), folder), on_scores)
+
+
+def sweep(jobs: Sequence[Mapping[str, Any]], out: Path | None, on_scores: Callable[[Run], None]) -> Run:
+    """One run for each job, in numbered sub-folders, joined as one."""
+    # Whatever can be refused is, before any job has run. Experiments hold their data, so they are not kept.
+    settings, outlines, idle = list(map(settings_from, jobs)), [], []
+    for experiment in map(_loaded, settings):
+        outlines.append(outline(experiment))
+        idle.append(set(experiment.idle_settings()))
+    for message in sorted(set.intersection(*idle)):
+        raise InputError(message)
     names = _names(merge(outlines))
     for each in settings:
         _check_report(each.report, *names)
-    folder = out()
+    folder, config = out or new_folder(), {"sweep": len(jobs)}
     folders = [folder / str(number) for number in range(len(jobs))]
-    run_folder.require_free(folder, {"sweep": len(jobs)}, ())
+    run_folder.require_free(folder, config, ())
     for job, own in zip(outlines, folders, strict=True):
         run_folder.require_free(own, job.config, MAY_DIFFER)
-    run_folder.claim(folder, {"sweep": len(jobs)}, ())
-    results = merge([run_plan(make_plan(each), own) for each, own in zip(settings, folders, strict=True)])
-    run_folder.save(results, folder)
-    return Run(results, folder)
-
-
-def compare(
-    methods: Iterable[Any] | Mapping[str, Any] | None = None,
-    datasets: Any = None,
-    *,
-    predictions: Mapping[str, Iterable[Any]] | None = None,
-    train: Any = None,
-    background: Any = None,
-    out: str | PathLike[str] | None = None,
-    **settings: Any,
-) -> Run:
-    """Score methods on data sets.
-
-    A method is a name, a bundle's name, a method object, or a function of the text. A mapping gives each a label,
-    and there a method may also be `{"method": name, parameter: value}`. A data set is a name, a path, a DataFrame, an
-    iterable of dicts or a dict of columns; a mapping labels those too. `predictions` are outside systems' outputs,
-    in order or by id.
-    Other keywords are the command line's settings: `metrics=["F1@5"]`, `protocol="padded"`, `language="de"`.
-    With `out`, the run folder and its report are kept there.
-    """
-    if not isinstance(predictions, Mapping | None):
-        raise InputError('predictions names each system, as in predictions={"mine": outputs}.')
-    named, own = _datasets(datasets)
-    values = {"methods": _methods(methods), "datasets": named, **settings}
-    sources = {"train": train, "background": background}
-    values |= {key: str(given) for key, given in sources.items() if isinstance(given, str | PathLike)}
-    held = {key: given for key, given in sources.items() if key not in values}
-    plan = plan_run(values, Held(own, predictions or {}, **held))
-    if out is not None:
-        run = run_into(plan, Path(out))
-        run.write_report()
-        return run
-    temporary = tempfile.TemporaryDirectory(prefix="keybench-")
-    return Run(run_plan(plan, Path(temporary.name)), Path(temporary.name), temporary)
-
-
-def _labelled(pairs: Iterable[tuple[str, Any]]) -> dict[str, Any]:
-    """Later holders of a label get a number, unless they are the same."""
-    labelled: dict[str, Any] = {}
-    for label, value in pairs:
-        unique, number = label, 1
-        while unique in labelled and not (
-            isinstance(value, str) and isinstance(labelled[unique], str) and labelled[unique] == value
-        ):
-            number += 1
-            unique = f"{label} {number}"
-        labelled[unique] = value
-    return labelled
-
-
-def _methods(methods: Iterable[Any] | Mapping[str, Any] | None) -> dict[str, Mapping[str, Any]]:
-    if not isinstance(methods, Mapping):
-        listed = [methods] if isinstance(methods, str | Method) or callable(methods) else list(methods or ())
-        expanded = [
-            each
-            for method in listed
-            for each in (bundles().get(method, [method]) if isinstance(method, str) else [method])
-        ]
-        methods = _labelled((_method_label(method), method) for method in expanded)
-    return {str(label): _method_entry(str(label), method) for label, method in methods.items()}
-
-
-def _method_label(method: str | Method | Mapping[str, Any] | Callable[..., Any]) -> str:
-    if isinstance(method, Mapping):
-        return str(method.get("method"))
-    if isinstance(method, Method):
-        return name_of(method) or type(method).__name__
-    return method if isinstance(method, str) else getattr(method, "__name__", type(method).__name__)
-
-
-def _method_entry(label: str, method: Any) -> Mapping[str, Any]:
-    if isinstance(method, str | Mapping):
-        return {"method": method} if isinstance(method, str) else {"method": label, **method}
-    if isinstance(method, type) and issubclass(method, Method):
-        method = method()
-    if not (isinstance(method, Method) or callable(method)):
-        raise InputError(
-            f"{method!r:.60} is not a method. Give a name, a method object, or a function of the text."
+    with run_folder.locked(folder):
+        run_folder.claim(folder, config, ())
+        results = merge(
+            [run_experiment(_loaded(each), own) for each, own in zip(settings, folders, strict=True)]
         )
-    return {"object": method}
+        run_folder.save(results, folder)
+        return _reported(Run(results, folder), on_scores)
 
 
-def _is_table(value: Any) -> bool:
-    """Whether it is {column: cells}. {"abstracts": records} has that shape too, but labels a data set."""
-    return is_columns(value) and not all(
-        isinstance(cell, Mapping | Document) for cells in value.values() for cell in cells
-    )
+def _reported(run: Run, on_scores: Callable[[Run], None]) -> Run:
+    on_scores(run)
+    run.write_report()
+    return run
 
 
-def _datasets(datasets: Any) -> tuple[dict[str, Any], dict[str, Any]]:
-    """Those that have a name, as entries of the configuration, and the caller's own."""
-    if datasets is None:
-        return {}, {}
-    if not isinstance(datasets, Mapping) or _is_table(datasets):
-        is_one = not isinstance(datasets, list | tuple) or all(
-            isinstance(each, Mapping) and not _is_table(each) for each in datasets
-        )
-        listed = [datasets] if is_one else datasets
-        datasets = _labelled(
-            (Path(each).stem if isinstance(each, str | PathLike) else "data", each) for each in listed
-        )
-    named, own = {}, {}
-    for label, given in datasets.items():
-        if isinstance(given, Mapping) and not _is_table(given):
-            named[label] = {"dataset": label, **given}
-        elif isinstance(given, str) and (
-            given in dataset_names() or (given.isidentifier() and not Path(given).exists())
-        ):
-            named[label] = {"dataset": given}
+def new_folder() -> Path:
+    """Under results/, named after the time."""
+    stamp = time.strftime("%Y-%m-%d_%H-%M-%S")
+    for number in count(1):
+        folder = Path("results", stamp if number == 1 else f"{stamp}_{number}")
+        try:
+            folder.mkdir(parents=True)
+        except FileExistsError:
+            if not folder.exists():
+                raise InputError("results is not a folder here. Name the run folder with --out.") from None
         else:
-            own[label] = Path(given) if isinstance(given, PathLike) else given
-    return named, own
+            break
+    return folder

@@ -28,7 +28,9 @@ def add_applying_arguments(parser: argparse.ArgumentParser) -> None:
         "files", metavar="FILE", nargs="+", help="text files, folders or data files; - is standard input"
     )
     which = parser.add_mutually_exclusive_group()
-    which.add_argument("--method", metavar="NAME", help="see `keybench list methods`")
+    which.add_argument(
+        "--method", metavar="NAME", help="see `keybench list methods`; or your own, as MODULE:NAME"
+    )
     which.add_argument(
         "--model", metavar="PATH", type=Path, help="a model that `keybench train` or a run saved"
     )
@@ -56,11 +58,9 @@ def budget_values(arguments: argparse.Namespace) -> dict[str, Any]:
 
 def method_values(arguments: argparse.Namespace, function: Callable[..., Any]) -> dict[str, Any]:
     """Keyword arguments for a function of the Python interface: the method, its parameters and the analysis."""
-    values: dict[str, Any] = {}
-    if arguments.set:
-        from keybench.config.overrides import override_values
+    from keybench.api.arguments import override_parameters
 
-        values = override_values(arguments.set)
+    values = override_parameters(arguments.set) if arguments.set else {}
     if taken := sorted(values.keys() & inspect.signature(function).parameters.keys()):
         raise InputError(f"--set is for the method's parameters, and {taken[0]} isn't one. See --help.")
     given = {
@@ -74,11 +74,7 @@ def method_values(arguments: argparse.Namespace, function: Callable[..., Any]) -
 def _own_method(arguments: argparse.Namespace, function: Callable[..., Any]) -> Any:
     if getattr(arguments, "config_dir", None) is None or arguments.method is None:
         return None
-    from keybench.config.methods import contenders
-    from keybench.config.overrides import compose_values, use_config_dir
-    from keybench.config.settings import settings_from
+    from keybench.api.arguments import configured_method
 
-    use_config_dir(arguments.config_dir)
-    settings = settings_from(compose_values([f"methods={arguments.method}"], arguments.config_dir))
     task: Task = "keyphrases" if function.__name__ == "extract" else "summaries"
-    return contenders(settings, [task], use_defaults=False)[0].forms[task]
+    return configured_method(arguments.method, arguments.config_dir, task)

@@ -2,13 +2,13 @@
 
 import argparse
 import logging
-import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module
+from pathlib import Path
 
 from keybench import __version__
-from keybench.cli.output import complain, showing_progress
+from keybench.cli.output import closed_pipe_ignored, complain, showing_progress
 from keybench.errors import InputError, unknown_name
 
 COMMANDS = {
@@ -23,6 +23,7 @@ COMMANDS = {
     "describe": "Show a data set's size, gold and flaws",
     "export": "Print a data set's documents as JSON Lines, for another system to read",
 }
+_SCORING = ("run", "score")
 _HELP = """\
 usage: keybench COMMAND [ARGUMENTS]
 
@@ -33,8 +34,9 @@ commands:
 
 examples:
   keybench run
-  keybench run datasets=[inspec,duc2001] methods=[tfidf,graph] methods.textrank.window=5
-  keybench run --data mine.csv metrics=[F1@5,R-precision]
+  keybench run 'datasets=[inspec,duc2001]' 'methods=[tfidf,graph]' methods.textrank.window=5
+  keybench run datasets=inspec 'methods=[my_module:mine,tfidf]' limit=50
+  keybench run --data mine.csv 'metrics=[F1@5,R-precision]'
   keybench extract paper.txt
 
 `keybench COMMAND --help` shows a command's arguments.
@@ -55,20 +57,20 @@ def main(argv: Sequence[str] | None = None) -> int:
     except InputError as error:
         complain(f"error: {error}")
         return 2
-    except BrokenPipeError:  # as in `keybench list methods | head`
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 0
     except OSError as error:
         complain(f"error: {error.strerror or error}{f': {error.filename}' if error.filename else ''}")
         return 2
     except KeyboardInterrupt:
-        complain("Stopped. Finished work is kept: give the same command again to go on.")
+        is_kept = command in (*_SCORING, "train") and "--no-cache" not in rest
+        complain("Stopped." + " Finished work is kept: give the same command again to go on." * is_kept)
         return 130
 
 
 def _execute(command: str, arguments: Sequence[str]) -> int:
     if command not in COMMANDS:
         raise unknown_name("command", command, COMMANDS)
+    if command in _SCORING:
+        _expect_run(arguments)
     module = import_module(f"keybench.cli.{command}")
     parser = argparse.ArgumentParser(
         prog=f"keybench {command}", description=f"{COMMANDS[command]}.", allow_abbrev=False
@@ -79,13 +81,23 @@ def _execute(command: str, arguments: Sequence[str]) -> int:
     )
     parsed, unknown = parser.parse_known_intermixed_args(arguments)
     if unknown:
-        hint = " Settings are overrides, as in methods=[tfidf] datasets=[inspec]." * (
-            command in ("run", "score")
-        )
+        hint = " Settings are overrides, as in methods=[tfidf] datasets=[inspec]." * (command in _SCORING)
         raise InputError(
             f"`keybench {command}` has no argument {unknown[0]}.{hint} See `keybench {command} --help`."
         )
-    with showing_progress(logging.DEBUG if parsed.verbose else logging.INFO):
+    status = 0  # of a command whose output met a closed pipe
+    with closed_pipe_ignored(), showing_progress(logging.DEBUG if parsed.verbose else logging.INFO):
         status = module.execute(parsed)
-    sys.stdout.flush()
-    return status
+    return status  # noqa: RET504
+
+
+def _expect_run(arguments: Sequence[str]) -> None:
+    """Before any other argument can be refused."""
+    early = argparse.ArgumentParser(add_help=False, allow_abbrev=False)
+    early.add_argument("--out", type=Path, nargs="?")
+    early.add_argument("-h", "--help", action="store_true")
+    found, _ = early.parse_known_args(arguments)
+    if found.out is not None and not found.help:
+        from keybench.api.runs import expect_run
+
+        expect_run(found.out)

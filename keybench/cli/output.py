@@ -2,12 +2,14 @@
 
 import io
 import logging
+import os
 import sys
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from typing import Any
 
 from keybench import progress
+from keybench.redaction import without_secrets
 from keybench.report.controls import visible
 
 _PIPED_WIDTH = 160
@@ -18,16 +20,31 @@ def printable(text: str) -> str:
     return visible(text, keep="\t\n")
 
 
+@contextmanager
+def closed_pipe_ignored() -> Iterator[None]:
+    """As in `keybench check ... | head`: the output ends there, and the work and its exit status don't."""
+    try:
+        yield
+        sys.stdout.flush()
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
 def show(renderable: Any) -> None:
     from rich.console import Console
 
-    Console(
+    console = Console(
         markup=False, emoji=False, highlight=False, width=None if sys.stdout.isatty() else _PIPED_WIDTH
-    ).print(renderable)
+    )
+    with console.capture() as captured:  # Rich itself would exit with status 1 at a closed pipe
+        console.print(renderable)
+    with closed_pipe_ignored():
+        sys.stdout.write(captured.get())
 
 
 def complain(message: str) -> None:
-    print(printable(message), file=sys.stderr)
+    with suppress(BrokenPipeError):
+        print(printable(without_secrets(message)), file=sys.stderr)
 
 
 class _Notices(logging.Handler):

@@ -19,19 +19,28 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--force", action="store_true", help="replace the model file if it exists")
     parser.add_argument("--task", choices=TASKS, help="for a method that serves both")
     parser.add_argument("--seed", metavar="N", type=int, default=0)
+    parser.add_argument("--no-cache", action="store_true", help="keep no tags or checkpoints, and use none")
     add_budget_arguments(parser)
     add_method_arguments(parser)
 
 
 def execute(arguments: argparse.Namespace) -> int:
-    from keybench.api.texts import fit
+    from keybench.api.arguments import require_savable
+    from keybench.api.training import fit
 
     if arguments.out.suffix != ".npz":  # so that a slip never overwrites the data
         raise InputError(f"--out names the model file, which ends in .npz: {arguments.out} doesn't.")
     if arguments.out.exists() and not arguments.force:
         raise InputError(f"{arguments.out} exists. Choose another --out, or replace it with --force.")
     values = {"task": arguments.task, "seed": arguments.seed, **method_values(arguments, fit)}
-    model = fit(data=arguments.data, budget=budget_values(arguments), read=read_values(arguments), **values)
+    require_savable(values["method"])
+    model = fit(
+        cache=not arguments.no_cache,
+        data=arguments.data,
+        budget=budget_values(arguments),
+        read=read_values(arguments),
+        **values,
+    )
     model.save(arguments.out)
     command = "extract" if model.method.task == "keyphrases" else "summarize"
     complain(f"Saved. Use it with: keybench {command} FILE --model {arguments.out}")

@@ -1,6 +1,6 @@
 """From the `methods` of a configuration to method objects."""
 
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, is_dataclass
 from typing import Any
 
@@ -9,9 +9,8 @@ from keybench.data.model import TASKS, Task
 from keybench.errors import InputError, unknown_name
 from keybench.methods import registry
 from keybench.methods.base import Method
-from keybench.methods.function import from_function
-from keybench.methods.keyphrase.shared.base import KeyphraseMethod
-from keybench.parameters import configure, parameter_names, plain
+from keybench.parameters import configure, decisive, parameter_names, plain
+from keybench.redaction import redacted
 
 DEFAULT_METHODS: dict[Task, tuple[str, ...]] = {
     "keyphrases": (
@@ -25,28 +24,28 @@ DEFAULT_METHODS: dict[Task, tuple[str, ...]] = {
     ),
     "summaries": ("lead", "textrank", "lexrank"),
 }
-IDENTIFYING = ("method", "_target_", "object")
+IDENTIFYING = ("method", "_target_")
 
 
 @dataclass(frozen=True)
-class Contender:
+class LabelledMethod:
     """A row of the tables: one method, in its form for each of the run's tasks that it serves."""
 
     label: str
+    name: str | None  # in the registry, or as `module:name`; None for an object or a `_target_` of the user's
     forms: Mapping[Task, Method]
     given: Mapping[str, Any]  # the parameters that its entry set, as plain values
+    follows_seed: Collection[Task]  # the forms whose parameter `seed` is the run's
 
-    @property
-    def name(self) -> str | None:
-        """In the registry; None for a user's own method."""
-        return registry.name_of(next(iter(self.forms.values())))
+    def form(self, task: Task, seed: int) -> Method:
+        return configure(self.forms[task], {"seed": seed} if task in self.follows_seed else {}, "")
 
     def as_config(self) -> dict[str, Any]:
-        """An entry of `methods` that gives this contender again, with every parameter spelled out."""
+        """An entry of `methods` that gives this again, with every parameter spelled out."""
         classes = [f"{type(form).__module__}.{type(form).__qualname__}" for form in self.forms.values()]
-        which = {"method": self.name} if self.name else {"_target_": classes}
-        parameters = {task: plain(form) for task, form in self.forms.items()}
-        return {**which, **(parameters if len(parameters) > 1 else next(iter(parameters.values())))}
+        which = {"method": self.name} if self.name else {"_target_": list(dict.fromkeys(classes))}
+        parameters = {task: decisive(form) for task, form in self.forms.items()}
+        return which | redacted(parameters if len(parameters) > 1 else next(iter(parameters.values())))
 
 
 def default_methods(tasks: Collection[Task]) -> list[str]:
@@ -68,8 +67,8 @@ def as_set(instance: Any, values: Mapping[str, Any]) -> dict[str, Any]:
     }
 
 
-def contenders(settings: Settings, tasks: Collection[Task], use_defaults: bool) -> list[Contender]:
-    """An entry names its method by `method` (a built-in's name), `_target_` (a class) or `object` (from Python)."""
+def labelled_methods(settings: Settings, tasks: Collection[Task], use_defaults: bool) -> list[LabelledMethod]:
+    """An entry names its method by `method` (a name or, from Python, an object) or `_target_` (a class)."""
     entries = settings.methods
     if use_defaults and not names_methods(entries):
         defaults = {name: {"method": name} for name in default_methods(tasks)}
@@ -83,36 +82,26 @@ def contenders(settings: Settings, tasks: Collection[Task], use_defaults: bool) 
         raise InputError(
             f"methods.{label} is set, but {label} is not in this run. Add it: methods=[{','.join([*chosen, label])}]."
         )
-    found = [contender(label, entry, tasks, settings) for label, entry in entries.items()]
-    for each in found:
-        for form in each.forms.values():
-            registry.require_installed(form, each.label)
-    if settings.candidates and not any(
-        isinstance(each.forms.get("keyphrases"), KeyphraseMethod) for each in found
-    ):
-        raise InputError("candidates is set, but this run has no keyphrase method. Leave it out.")
+    found = [labelled_method(label, entry, tasks, settings) for label, entry in entries.items()]
+    forms = [(each.label, form) for each in found for form in each.forms.values()]
+    for label, form in forms:
+        registry.require_installed(form, label)
+    if settings.candidates and not any("candidates" in parameter_names(form) for _, form in forms):
+        raise InputError(
+            "candidates is set, but this run has no keyphrase method that has any. Leave it out."
+        )
     return found
 
 
-def _defaults(entry: Mapping[str, Any], tasks: Collection[Task]) -> dict[Task, Method]:
-    given: Method | Callable[..., Any] | None = entry.get("object")
-    if isinstance(given, Method):
-        return {given.task: given}
-    if given is not None:
-        return {task: from_function(given, task) for task in tasks}
-    classes = (
-        registry.method_classes(entry["method"])
-        if "method" in entry
-        else registry.import_classes(entry["_target_"])
+def labelled_method(
+    label: str, entry: Mapping[str, Any], tasks: Collection[Task], settings: Settings
+) -> LabelledMethod:
+    place, named = f"methods.{label}", entry.get("method")
+    all_forms = (
+        registry.targeted(entry["_target_"])
+        if named is None and "_target_" in entry
+        else registry.forms_of(named)
     )
-    try:
-        return {task: kind() for task, kind in classes.items()}
-    except TypeError as error:
-        raise InputError(f"Every parameter of a method needs a default: {error}") from error
-
-
-def contender(label: str, entry: Mapping[str, Any], tasks: Collection[Task], settings: Settings) -> Contender:
-    all_forms = _defaults(entry, tasks)
     forms = {task: form for task, form in all_forms.items() if task in tasks}
     if not forms:
         raise InputError(
@@ -120,27 +109,37 @@ def contender(label: str, entry: Mapping[str, Any], tasks: Collection[Task], set
             "Leave it out, or choose from `keybench list methods`."
         )
     shared = {name: value for name, value in entry.items() if name not in (*IDENTIFYING, *TASKS)}
-    for task in (task for task in TASKS if task in entry and task not in forms):
-        raise InputError(
-            f"methods.{label}.{task} is set, but {label} has no {task} to do in this run. Leave it out."
-        )
+    for task in (task for task in TASKS if task in entry):
+        if task not in forms:
+            raise InputError(
+                f"{place}.{task} is set, but {label} has no {task} to do in this run. Leave it out."
+            )
+        if not isinstance(entry[task], Mapping):
+            raise InputError(f"{place}.{task} holds that task's parameters, as in {place}.{task}.NAME=VALUE.")
     known = {name for form in forms.values() for name in parameter_names(form)}
-    for name in shared:
-        if name not in known:
-            raise unknown_name(f"parameter of methods.{label}", name, known)
+    for name in (name for name in shared if name not in known):
+        raise unknown_name(f"parameter of {place}", name, known)
+
+    follows_seed = [
+        task
+        for task, form in forms.items()
+        if _has_free_seed(form) and "seed" not in {**shared, **entry.get(task, {})}
+    ]
     given: dict[str, Any] = {}
     for task, form in forms.items():
         own = {name: value for name, value in shared.items() if name in parameter_names(form)}
-        for name, value in {"candidates": settings.candidates, "seed": settings.seed}.items():
-            if value and name in parameter_names(form):
-                form = configure(form, {name: value}, "")
-        if not isinstance(entry.get(task, {}), Mapping):
-            raise InputError(
-                f"methods.{label}.{task} holds that task's parameters, as in methods.{label}.{task}.NAME=VALUE."
-            )
-        form = configure(form, own, f"methods.{label}")
+        if settings.candidates and "candidates" in parameter_names(form):
+            form = configure(form, {"candidates": settings.candidates}, "")
+        form = configure(form, {"seed": settings.seed} if task in follows_seed else {}, "")
+        form = configure(form, own, place)
         given |= as_set(form, own)
-        forms[task] = configure(form, entry.get(task, {}), f"methods.{label}")
+        forms[task] = configure(form, entry.get(task, {}), place)
         if task in entry:
             given[task] = as_set(forms[task], entry[task])
-    return Contender(label, forms, given)
+    known_as = named if isinstance(named, str) else registry.name_of(next(iter(forms.values())))
+    return LabelledMethod(label, known_as, forms, redacted(given), follows_seed)
+
+
+def _has_free_seed(method: Any) -> bool:
+    """An object that was made with a seed of its own keeps it."""
+    return "seed" in parameter_names(method) and method.seed == getattr(type(method), "seed", method.seed)

@@ -1,13 +1,14 @@
 """From conf/ and command-line overrides to plain values, through Hydra."""
 
 import sys
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from itertools import product
 from pathlib import Path
 from typing import Any
 
 from hydra import compose, initialize_config_dir
+from hydra.core.config_store import ConfigStore
 from hydra.core.override_parser.overrides_parser import OverridesParser
 from hydra.core.override_parser.types import Override, Quote, QuotedString
 from hydra.errors import HydraException
@@ -15,9 +16,13 @@ from omegaconf import OmegaConf
 from omegaconf.errors import OmegaConfBaseException
 from yaml import YAMLError
 
-from keybench.data.catalog.manifest import dataset_names
+from keybench.data.catalog.named_sets import dataset_names
+from keybench.digests import digest
 from keybench.errors import InputError, unknown_name
 from keybench.files import bundled
+from keybench.methods.registry import bundles, label_of, method_names
+from keybench.plugins import is_reference
+from keybench.redaction import HIDDEN, is_secret
 
 GROUPS = {
     "datasets": "data set",
@@ -30,10 +35,16 @@ GROUPS = {
 _LISTS = ("datasets", "methods")
 
 
+def _shown(text: str) -> str:
+    key = text.partition("=")[0]
+    return f"{key}={HIDDEN}" if "=" in text and is_secret(key.rpartition(".")[2]) else text
+
+
 def _parse(text: str) -> Override:
     try:
         override = OverridesParser.create().parse_override(text)
     except HydraException:
+        text = _shown(text)
         raise InputError(
             f"{text!r} is not an override. Write KEY=VALUE, or KEY=[A,B] for a list. Put a value with spaces, "
             "brackets or accents in quotes: \"KEY='the value'\". Files go with --data and --train."
@@ -46,6 +57,7 @@ def _parse(text: str) -> Override:
 def _single(text: str) -> Override:
     override = _parse(text)
     if override.is_sweep_override():
+        text = _shown(text)
         key, _, values = text.partition("=")
         raise InputError(
             f"{text!r} has several values. Add -m to sweep them, or write a list: {key}=[{values}]."
@@ -167,16 +179,39 @@ def _choice(group: str, value: Any, config_dir: Path | None) -> str:
         raise InputError(
             f"{group}= takes {'at least ' if group in _LISTS else ''}one name. Choose from: {', '.join(known)}."
         )
-    for name in names:
-        if str(name) not in known:
-            if group == "datasets" and name in dataset_names():
-                raise InputError(f"{name} has only categories: it trains the neural methods' classifier.")
-            if group == "datasets" and Path(str(name)).is_file():
-                raise InputError(f"{name} is a file, not a standard data set. Give it with --data.")
-            raise unknown_name(GROUPS[group], name, known)
+    if group == "methods":
+        _check_labels(list(map(str, names)))
+    names = [name if str(name) in known else _registered(group, str(name), known) for name in names]
     return (
         f"{group}=[{','.join(dict.fromkeys(map(str, names)))}]" if group in _LISTS else f"{group}={names[0]}"
     )
+
+
+def _registered(group: str, name: str, files: Collection[str]) -> str:
+    """The name of a Hydra option for a method or a data set that has no file."""
+    label = label_of(name)
+    if group == "methods" and (is_reference(name) or name in method_names()):
+        entry = {"method": name}
+    elif group == "datasets" and name in dataset_names():
+        entry = {"dataset": name}
+    elif group == "datasets" and Path(name).is_file():
+        raise InputError(f"{name} is a file, not a standard data set. Give it with --data.")
+    else:
+        others = {"methods": method_names, "datasets": dataset_names}.get(group, list)()
+        raise unknown_name(GROUPS[group], name, {*files, *others})
+    option = f"named_{digest(name)[:16]}"
+    ConfigStore.instance().store(name=option, group=group, node=entry, package=f"{group}.{label}")
+    return option
+
+
+def _check_labels(names: Sequence[str]) -> None:
+    """A function's name is its label, which Hydra would give to the last of its holders."""
+    labels = {name: bundles().get(name, [label_of(name)]) for name in names}
+    for name in filter(is_reference, labels):
+        if any(label_of(name) in held for other, held in labels.items() if other != name):
+            raise InputError(
+                f"Two methods would be labelled {label_of(name)!r}. Label one yourself: methods.LABEL.method={name}."
+            )
 
 
 def on_top_of(saved: Mapping[str, Any], overrides: Sequence[str], config_dir: Path | None) -> dict[str, Any]:

@@ -5,14 +5,16 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
-from keybench.data.model import Budget, Task
+from keybench.data.model import TASKS, Budget, Task
 from keybench.data.read.columns import ReadOptions
 from keybench.errors import InputError
+from keybench.files import absolute
 from keybench.methods.batches import BATCH_SIZE
 from keybench.parameters import Positive, Range, configure
+from keybench.redaction import redacted
 
 Seed = Annotated[int, Range(0, 2**31 - 1)]
-SAMPLES = ("sample_keyphrases", "sample_summaries")
+SAMPLES: dict[Task, str] = {task: f"sample_{task}" for task in TASKS}
 DEFAULT_BUDGET = Budget(100, "words")
 PHRASES_KEPT = Budget(50, "phrases")  # unless a metric needs longer lists
 # These change how a run is carried out or shown, and none of its results.
@@ -24,6 +26,10 @@ class AnalyzerSettings:
     name: Literal["default", "fast", "spacy"] = "default"
     model: str | None = None
 
+    def __post_init__(self) -> None:
+        if self.model is not None and self.name != "spacy":
+            raise InputError("analyzer.model names a spaCy model. Add analyzer=spacy, or leave it out.")
+
 
 @dataclass(frozen=True)
 class ExecutorSettings:
@@ -34,6 +40,8 @@ class ExecutorSettings:
     def __post_init__(self) -> None:
         if (self.name == "dask") != (self.address is not None):
             raise InputError("A Dask cluster needs both executor=dask and executor.address=tcp://HOST:PORT.")
+        if self.workers is not None and self.name != "local":
+            raise InputError(f"executor.workers is for executor=local, not {self.name}. Leave it out.")
 
 
 @dataclass(frozen=True)
@@ -66,13 +74,13 @@ class DatasetSettings:
 class Settings:
     description: str | None = None
     datasets: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)  # by label: DatasetSettings
-    data: Path | None = None
+    data: str | Path | None = None  # a path, or an address such as hf://OWNER/NAME
     read: ReadOptions = ReadOptions()
     language: str | None = None  # of `data`
     task: Task | None = None  # of `data`
     predictions: tuple[Path, ...] = ()  # of outside systems
     references: tuple[Path, ...] = ()  # gold without source texts, in place of a data set
-    allow_missing: bool = False
+    allow_missing: bool = False  # a document without an answer scores as an empty one, and is counted
     limit: Positive | None = None  # the first documents of each evaluated set
     methods: Mapping[str, Mapping[str, Any]] = field(
         default_factory=dict
@@ -94,6 +102,12 @@ class Settings:
     executor: ExecutorSettings = ExecutorSettings()
     report: Mapping[str, Any] = field(default_factory=dict)
 
+    def __post_init__(self) -> None:
+        if len(set(self.seeds)) < len(self.seeds):
+            raise InputError(
+                f"seeds names a seed twice: {list(self.seeds)}. A repeat would count as a second run."
+            )
+
 
 def settings_from(values: Mapping[str, Any]) -> Settings:
     """Check plain values. Groups that Hydra left empty are absent."""
@@ -102,9 +116,12 @@ def settings_from(values: Mapping[str, Any]) -> Settings:
         given["language"] = "no"
     if not isinstance(given.get("metrics", ()), list | tuple):
         given["metrics"] = [given["metrics"]]
+    if isinstance(given.get("data"), str | Path) and "://" not in str(given["data"]):
+        given["data"] = absolute(given["data"])
     for group in ("analyzer", "protocol", "executor"):
         if isinstance(given.get(group), str):
             given[group] = {"name": given[group]}
+    redacted([given.get("methods"), given.get("metric")])  # so that no message can show their secrets
     return configure(Settings(), given, "")
 
 

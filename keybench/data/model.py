@@ -135,6 +135,8 @@ class Dataset:
     # Read only when iterated, and may be iterated again. Its gold is never stemmed.
     train: Iterable[Document] | None = field(default=None, repr=False)
     train_name: str | None = None
+    trains_statistics: bool = True  # whether corpus statistics come from `train` too, and not the documents
+    cut_from: int | None = None  # the documents of the whole set, where `limit` has cut it
     bibtex: str = ""
     notes: tuple[str, ...] = ()  # what a reader of the scores should know
 

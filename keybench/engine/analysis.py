@@ -5,19 +5,20 @@ Only tags are kept on disk: tokens take less time to find again than to load.
 
 import time
 from collections.abc import Iterable, Iterator, Sequence
-from functools import partial
+from functools import cached_property, partial
 from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
 from keybench.data.model import Document, Item, Task
-from keybench.engine.cache import Cache, Entry
-from keybench.engine.executors import Executor, Job
+from keybench.engine.cache import Entry
+from keybench.engine.executors import Job
 from keybench.engine.fingerprints import analyzer_digest, digest, item_digest
+from keybench.engine.resources import Resources
 from keybench.methods.base import Batch
 from keybench.methods.batches import in_batches
-from keybench.progress import Advance
+from keybench.progress import progress
 from keybench.text.analysis import Analyzer
 from keybench.text.corpus import Corpus
 
@@ -46,11 +47,12 @@ def analyzed(
         corpus.known_tags = np.frombuffer(tags, np.uint8)
     if not needs_tags or corpus.known_tags is not None:
         return corpus, None
+    return corpus, Tagged(_tags_by_item(corpus), time.process_time() - start)
+
+
+def _tags_by_item(corpus: Corpus) -> list[bytes]:
     flat = corpus.tag.tobytes()
-    return corpus, Tagged(
-        [flat[first:after] for first, after in pairwise(corpus.item_bounds.tolist())],
-        time.process_time() - start,
-    )
+    return [flat[first:after] for first, after in pairwise(corpus.item_bounds.tolist())]
 
 
 def _tag(analyzer: Analyzer, items: Sequence[Item]) -> Tagged | None:
@@ -58,14 +60,18 @@ def _tag(analyzer: Analyzer, items: Sequence[Item]) -> Tagged | None:
 
 
 class Analysis:
-    def __init__(
-        self, analyzer: Analyzer, task: Task, batch_size: int, cache: Cache, executor: Executor
-    ) -> None:
-        self.analyzer, self.key, self.batch_size = analyzer, analyzer_digest(analyzer), batch_size
-        self._task, self._cache, self._executor = task, cache, executor
+    def __init__(self, analyzer: Analyzer, task: Task, resources: Resources) -> None:
+        self.analyzer, self.task, self.resources = analyzer, task, resources
+        self._cache = resources.results
         self._tags: dict[bytes, bytes] = {}  # by item, since cross-validation regroups them
         self._seconds: dict[str, float] = {}
         self._kept: dict[str, Corpus] = {}
+        self._tagged: list[Iterable[Document]] = []
+        self._last: Corpus | None = None
+
+    @cached_property
+    def key(self) -> str:
+        return analyzer_digest(self.analyzer)
 
     @property
     def seconds(self) -> float:
@@ -73,7 +79,7 @@ class Analysis:
         return sum(self._seconds.values())
 
     def texts(self, documents: Sequence[Document]) -> Texts:
-        items = [document.item(self._task) for document in documents]
+        items = [document.item(self.task) for document in documents]
         digests = list(map(item_digest, items))
         return Texts(items, digests, digest("analysis", self.key, b"".join(digests).hex()))
 
@@ -97,33 +103,46 @@ class Analysis:
         self._tags.update(zip(texts.digests, tagged.tags, strict=True))
         self._seconds[texts.key] = tagged.seconds
 
-    def tag_ahead(self, documents: Iterable[Document], advance: Advance) -> None:
-        """Tag what isn't yet, on the executor."""
+    def tag_ahead(self, documents: Iterable[Document]) -> None:
+        """Tag on the executor what isn't yet. Without one, `batches` tags as it goes, which saves a pass."""
+        if self.resources.executor is None or any(documents is each for each in self._tagged):
+            return
+        self._tagged.append(documents)
+        sizes = list(map(len, in_batches(documents, self.resources.batch_size)))
 
         def jobs() -> Iterator[tuple[Texts, Job | None]]:
-            for texts in map(self.texts, in_batches(documents, self.batch_size)):
-                yield (
-                    texts,
-                    partial(_tag, self.analyzer, texts.items) if self.known_tags(texts) is None else None,
-                )
+            for texts in map(self.texts, in_batches(documents, self.resources.batch_size)):
+                is_known = self.known_tags(texts) is not None
+                yield texts, None if is_known else partial(_tag, self.analyzer, texts.items)
 
-        for texts, tagged in self._executor.map(
-            jobs(), sum(1 for _ in in_batches(documents, self.batch_size))
-        ):
-            self.store(texts, tagged)
-            advance(len(texts.items))
+        with progress("Tagging", sum(sizes)) as advance:
+            for texts, tagged in self.resources.executor.map(jobs(), len(sizes)):
+                self.store(texts, tagged)
+                advance(len(texts.items))
 
     def batches(self, documents: Iterable[Document]) -> Iterator[Batch]:
-        for batch in in_batches(documents, self.batch_size):
+        """A second pass reuses the tags, the tokens of the first batches, and the whole of a lone one."""
+        for batch in in_batches(documents, self.resources.batch_size):
             texts = self.texts(batch)
             if (corpus := self._kept.get(texts.key)) is None:
                 corpus = self.analyzer.analyze(texts.items)
                 if sum(len(kept.word) for kept in self._kept.values()) < _TOKENS_KEPT:
                     self._kept[texts.key] = corpus
+            if corpus is not self._last:
+                self.release()
+                self._last = corpus
             if corpus.known_tags is None and (tags := self.known_tags(texts)) is not None:
                 corpus.known_tags = np.frombuffer(tags, np.uint8)
             yield Batch(corpus, batch)
-            corpus.release()
+            if corpus.known_tags is not None and texts.key not in self._kept:
+                self._tags.update(zip(texts.digests, _tags_by_item(corpus), strict=True))
+
+    def release(self) -> None:
+        """Let go of what methods have worked out for the last batch."""
+        if self._last is not None:
+            self._last.release()
 
     def forget_batches(self) -> None:
+        self.release()
         self._kept.clear()
+        self._last = None

@@ -6,7 +6,6 @@ from hashlib import sha256
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from keybench.engine.fingerprints import digest, versions
 from keybench.files import write_atomic
 
 logger = logging.getLogger(__name__)
@@ -21,16 +20,15 @@ class Entry(NamedTuple):
 class Cache:
     """Entries are written atomically and checked when read, so that runs may share a cache, or be killed."""
 
-    def __init__(self, folder: Path) -> None:
-        self.folder = folder / digest(versions())[:16]
+    def __init__(self, folder: Path | None = None) -> None:
+        self.folder = folder  # None: nothing is kept
         self._has_warned = False
 
-    def _path(self, key: str) -> Path:
-        return self.folder / key[:2] / key[2:]
-
     def get(self, key: str) -> Entry | None:
+        if self.folder is None:
+            return None
         try:
-            stored = self._path(key).read_bytes()
+            stored = (self.folder / key[:2] / key[2:]).read_bytes()
         except OSError:
             return None
         checksum, body = stored[:_CHECKSUM_BYTES], stored[_CHECKSUM_BYTES:]
@@ -40,9 +38,11 @@ class Cache:
         return Entry(json.loads(facts), content)
 
     def put(self, key: str, entry: Entry) -> None:
+        if self.folder is None:
+            return
         body = json.dumps(entry.facts).encode() + b"\n" + entry.content
         try:
-            write_atomic(self._path(key), _checksum(key, body) + body)
+            write_atomic(self.folder / key[:2] / key[2:], _checksum(key, body) + body)
         except OSError as error:
             if not self._has_warned:
                 logger.warning(
@@ -54,6 +54,8 @@ class Cache:
 
     def workspace(self, key: str) -> Path | None:
         """A folder for a method's checkpoints, unless the cache can't be written."""
+        if self.folder is None:
+            return None
         folder = self.folder / "checkpoints" / key[:32]
         try:
             folder.mkdir(parents=True, exist_ok=True)

@@ -1,22 +1,24 @@
-"""A checked plan: everything that can be refused is refused here, before any work."""
+"""A plan with its data: whatever can be refused before any work is refused here."""
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
-from keybench.config.methods import Contender, as_set, contenders, names_methods
-from keybench.config.scoring import check_scoring, evaluator_for
-from keybench.config.settings import DEFAULT_BUDGET, PHRASES_KEPT, SAMPLES, Settings, require_task
-from keybench.data.catalog import named_sets
-from keybench.data.model import Budget, Dataset, System, Task
+from keybench.config.methods import LabelledMethod
+from keybench.config.plan import Plan, make_plan
+from keybench.config.scoring import evaluator_for, require_applied
+from keybench.config.settings import DEFAULT_BUDGET, PHRASES_KEPT, Settings
+from keybench.data.model import Budget, Dataset, System
+from keybench.digests import digest
+from keybench.engine.fingerprints import documents_digest
 from keybench.engine.outside import Outputs, outside_systems
-from keybench.engine.sources import Source, check_language, load_datasets, name_of_file, source
+from keybench.engine.sources import Source, check_language, load_datasets, source
 from keybench.errors import InputError
-from keybench.methods.base import Oracle
-from keybench.methods.keyphrase.shared.selection import CandidateSelection
+from keybench.methods.base import Method, Oracle
+from keybench.methods.text import TextMethod
 from keybench.metrics.evaluator import Evaluator
-from keybench.metrics.names import largest_cutoff, metric_task
-from keybench.parameters import configure, plain
+from keybench.metrics.names import largest_cutoff, reads_whole_list
 from keybench.text.analysis import Analyzer
 
 
@@ -29,57 +31,79 @@ class Comparison:
     budget: Budget
     protocol: str
     evaluator: Evaluator
-    contenders: Sequence[Contender]
-    outside: Mapping[System, Outputs]  # outside systems' predictions
+    methods: Sequence[LabelledMethod]
+    outside: Mapping[System, Outputs]
     train: Source | None
     background: Source | None
 
+    @property
+    def forms(self) -> list[Method]:
+        return [each.forms[self.dataset.task] for each in self.methods]
+
+    def source_for(self, method: Method) -> Source | None:
+        """The data apart from the evaluated that a method learns from."""
+        is_default = self.train is not None and self.train.documents is self.dataset.train
+        texts = None if is_default and not self.dataset.trains_statistics else self.train
+        return {"texts": self.background or texts, "gold": self.train}.get(method.learns)
+
 
 @dataclass(frozen=True)
-class Held:
-    """What a Python caller passes that a configuration can't hold."""
-
-    datasets: Mapping[str, Any]
-    systems: Mapping[str, Iterable[Any]]  # outputs in the documents' order, or by id
-    train: Any = None
-    background: Any = None
-
-
-@dataclass(frozen=True)
-class Plan:
-    settings: Settings
+class Experiment:
+    plan: Plan
     comparisons: Sequence[Comparison]
-    config: dict[str, Any]  # resolved: enough to repeat the run, but for what `held` names
-    held: Held
+
+    @cached_property
+    def config(self) -> dict[str, Any]:
+        """The plan's, with digests of what a Python caller passed, which tell its run from another like it."""
+        held, digests = self.plan.held, {}
+        for each in self.comparisons:
+            if each.dataset.name in held.datasets:
+                digests[f"data {each.dataset.name}"] = documents_digest(each.dataset.documents)
+            for role in ("train", "background"):
+                if getattr(held, role) is not None and (given := getattr(each, role)) is not None:
+                    digests[role] = documents_digest(given.documents)
+            for system, outputs in each.outside.items() if held.systems else ():
+                digests[f"predictions {system}"] = digest(outputs.predictions)
+        return self.plan.config | ({"held": digests} if digests else {})
+
+    def idle_settings(self) -> Iterator[str]:
+        """A message for each setting that would change nothing, which is a mistake."""
+        settings, held, default = self.plan.settings, self.plan.held, Settings()
+        methods = [(each, method) for each in self.comparisons for method in each.forms]
+        analyzed = [method for _, method in methods if not isinstance(method, TextMethod)]
+        takers = {
+            "train": (
+                "learns from it",
+                [each for each, method in methods if each.train and each.source_for(method) is each.train],
+            ),
+            "background": (
+                "learns from texts",
+                [method for _, method in methods if method.learns == "texts"],
+            ),
+            "folds": (
+                "is cross-validated",
+                [method for each, method in methods if method.learns == "gold" and each.train is None],
+            ),
+            "top": ("ranks candidates, and other systems are never cut", analyzed),
+            "analyzer": ("reads analyzed text", analyzed),
+            "seeds": ("runs here", methods),
+        }
+        for name, (need, users) in takers.items():
+            is_set = (
+                getattr(settings, name) != getattr(default, name) or getattr(held, name, None) is not None
+            )
+            if is_set and not users:
+                yield f"{name} is set, but no method of this run {need}. Leave it out."
 
 
-def make_plan(settings: Settings, held: Held = Held({}, {})) -> Plan:
-    for metric in settings.metrics or ():
-        metric_task(metric)
-    has_outside = bool(settings.predictions or held.systems)
-    uses_samples = not (settings.datasets or settings.data or held.datasets)
-    if uses_samples:
-        if has_outside:
-            raise InputError("Say what the predictions are for: datasets=[NAME], or --data PATH.")
-        names = [name for name in SAMPLES if settings.task in (None, named_sets.manifest(name).task)]
-        settings = replace(settings, datasets={name: {"dataset": name} for name in names})
-    datasets = load_datasets(settings, held.datasets)
-    if has_outside and len(datasets) > 1:
+def load_experiment(plan: Plan) -> Experiment:
+    held, datasets = plan.held, load_datasets(plan.settings, plan.held.datasets)
+    plan = make_plan(plan.given, held, list(dict.fromkeys(dataset.task for dataset in datasets)))
+    settings = plan.settings
+    if (settings.predictions or held.systems) and len(datasets) > 1:
         raise InputError(
             "Predictions are scored on one data set at a time. `keybench report` joins the runs."
         )
-
-    everyone = contenders(settings, _tasks(datasets), use_defaults=not has_outside)
-    for dataset in [] if has_outside else list(datasets):
-        if not any(dataset.task in contender.forms for contender in everyone):
-            if not uses_samples:
-                raise InputError(
-                    f"{dataset.name} is for {dataset.task}, but none of the methods is. Add one, or leave it out."
-                )
-            datasets.remove(dataset)
-            settings = replace(settings, datasets={kept.name: {"dataset": kept.name} for kept in datasets})
-    _check_all_apply(settings, _tasks(datasets))
-
     read = settings.read.as_hints() if settings.data or held.datasets else settings.read
     train, background = (
         None if given is None else source(given, read)
@@ -88,35 +112,54 @@ def make_plan(settings: Settings, held: Held = Held({}, {})) -> Plan:
             settings.background if held.background is None else held.background,
         )
     )
-    comparisons = [_comparison(settings, dataset, everyone, held, train, background) for dataset in datasets]
+    comparisons = [_comparison(plan, dataset, train, background) for dataset in datasets]
     if train is not None and not any(each.train is train for each in comparisons):
         raise InputError(f"The training data {train.name} fits no data set of this run in task and language.")
     if background is not None and not any(each.background is background for each in comparisons):
         raise InputError(f"The background {background.name} is in another language than this run's data.")
-    _check_labels(
-        [
-            *(contender.label for contender in everyone),
-            *(name_of_file(path) for path in settings.predictions),
-            *held.systems,
-        ]
-    )
-    candidates = as_set(
-        configure(CandidateSelection(), settings.candidates, "candidates"), settings.candidates
-    )
-    config = plain(
-        replace(settings, methods={each.label: each.as_config() for each in everyone}, candidates=candidates)
-    )
-    config["given"] = {  # what `repeat` needs to tell the user's choices from defaults
-        "tasks": _tasks(datasets),
-        "default_datasets": uses_samples,
-        "default_methods": not names_methods(settings.methods),
-        "parameters": {each.label: each.given for each in everyone if each.given},
-    }
-    return Plan(settings, comparisons, config, held)
+    require_applied(settings, [each.evaluator for each in comparisons])
+    return Experiment(plan, comparisons)
 
 
-def _tasks(datasets: Sequence[Dataset]) -> list[Task]:
-    return list(dict.fromkeys(dataset.task for dataset in datasets))
+def _comparison(plan: Plan, dataset: Dataset, train: Source | None, background: Source | None) -> Comparison:
+    settings, task = plan.settings, dataset.task
+    methods = [each for each in plan.methods if task in each.forms]
+    outside = outside_systems(settings, dataset, plan.held.systems)
+    if not methods and not outside:
+        raise InputError(
+            f"{dataset.name} is for {task}, but none of the methods is. Add one, or leave it out."
+        )
+    _check_labels([*(each.label for each in methods), *dict.fromkeys(system.label for system in outside)])
+    if (limit := settings.limit) and len(dataset.documents) > limit:
+        dataset = replace(
+            dataset, documents=dataset.documents[:limit], cut_from=dataset.cut_from or len(dataset.documents)
+        )
+        outside = {
+            system: each._replace(predictions=each.predictions[:limit]) for system, each in outside.items()
+        }
+
+    summary_budget = settings.budget.chosen() or dataset.budget or DEFAULT_BUDGET
+    protocol, evaluator = evaluator_for(settings, dataset, summary_budget if task == "summaries" else None)
+    if outside and not evaluator.metrics:
+        raise InputError(f"{dataset.name} has no gold {task} to score the predictions against.")
+    own_train = None if dataset.train is None else Source(dataset.train_name or dataset.name, dataset.train)
+    train = train if _fits(train, dataset) and train and train.task in (None, task) else own_train
+    for each in methods if not dataset.has_gold else ():
+        _check_needs_no_gold(each.label, each.forms[task], dataset, train)
+
+    analyzer = (
+        Analyzer(settings.analyzer.name, settings.analyzer.model, dataset.language) if methods else None
+    )
+    analyzes = any(not isinstance(each.forms[task], TextMethod) for each in methods)
+    if analyzer is not None and analyzes:
+        analyzer.require_installed()
+    budget = (
+        summary_budget
+        if task == "summaries"
+        else _phrases_kept(settings, dataset, evaluator.metrics, analyzes)
+    )
+    background = background if _fits(background, dataset) else None
+    return Comparison(dataset, analyzer, budget, protocol, evaluator, methods, outside, train, background)
 
 
 def _check_labels(labels: Sequence[str]) -> None:
@@ -128,58 +171,17 @@ def _check_labels(labels: Sequence[str]) -> None:
             )
 
 
-def _check_all_apply(settings: Settings, tasks: Collection[Task]) -> None:
-    """A setting that fits nothing in the run is a mistake."""
-
-    check_scoring(settings, tasks)
-    if settings.top is not None:
-        require_task(tasks, "keyphrases", "top")
-    if settings.budget.chosen() is not None:
-        require_task(tasks, "summaries", "budget")
-
-
-def _comparison(
-    settings: Settings,
-    dataset: Dataset,
-    everyone: Sequence[Contender],
-    held: Held,
-    train: Source | None,
-    background: Source | None,
-) -> Comparison:
-    task, has_gold = dataset.task, dataset.has_gold
-    summary_budget = settings.budget.chosen() or dataset.budget or DEFAULT_BUDGET
-    name, evaluator = evaluator_for(settings, dataset, summary_budget if task == "summaries" else None)
-    budget = _budget(settings, dataset, evaluator.metrics, bool(everyone))
-    outside = outside_systems(settings, dataset, held.systems)
-    if outside and not has_gold:
-        raise InputError(f"{dataset.name} has no gold {task} to score the predictions against.")
-    own_train = None if dataset.train is None else Source(dataset.train_name or dataset.name, dataset.train)
-    train = train if _fits(train, dataset) and train and train.task in (None, task) else own_train
-    entrants = [contender for contender in everyone if task in contender.forms]
-    for contender in entrants:
-        method = contender.forms[task]
-        lacks_training = method.learns == "gold" and method.needs_training and train is None
-        if not has_gold and (isinstance(method, Oracle) or lacks_training):
-            cure = (
-                "Give it labelled documents with --train PATH or train=NAME."
-                if lacks_training
-                else "Leave it out."
-            )
-            raise InputError(
-                f"The method {contender.label!r} needs gold {task}, and {dataset.name} has none. {cure}"
-            )
-    analyzer = _analyzer(settings, dataset) if entrants else None
-    return Comparison(
-        dataset,
-        analyzer,
-        budget,
-        str(name),
-        evaluator,
-        entrants,
-        outside,
-        train,
-        background if _fits(background, dataset) else None,
-    )
+def _check_needs_no_gold(label: str, method: Method, dataset: Dataset, train: Source | None) -> None:
+    lacks_training = method.learns == "gold" and method.needs_training and train is None
+    if lacks_training or isinstance(method, Oracle):
+        cure = (
+            "Give it labelled documents with --train PATH or train=NAME."
+            if lacks_training
+            else "Leave it out."
+        )
+        raise InputError(
+            f"The method {label!r} needs gold {dataset.task}, and {dataset.name} has none. {cure}"
+        )
 
 
 def _fits(given: Source | None, dataset: Dataset) -> bool:
@@ -188,19 +190,11 @@ def _fits(given: Source | None, dataset: Dataset) -> bool:
     return given is not None and given.language in (None, dataset.language)
 
 
-def _analyzer(settings: Settings, dataset: Dataset) -> Analyzer:
-    analyzer = Analyzer(settings.analyzer.name, settings.analyzer.model, dataset.language)
-    analyzer.require_installed()
-    return analyzer
-
-
-def _budget(settings: Settings, dataset: Dataset, metrics: Sequence[str], has_methods: bool) -> Budget:
-    if dataset.task == "summaries":
-        return settings.budget.chosen() or dataset.budget or DEFAULT_BUDGET
-    # Lists must be long enough that no metric sees where they were cut.
+def _phrases_kept(settings: Settings, dataset: Dataset, metrics: Sequence[str], cuts_lists: bool) -> Budget:
+    """Lists must be long enough that no metric sees where they were cut."""
     enough = max(PHRASES_KEPT.size, *(len(document.keyphrases or ()) for document in dataset.documents))
-    whole_list = [name for name in metrics if name in ("MAP", "MRR") or name.endswith("@M")]
-    if settings.top is None and whole_list and largest_cutoff(metrics) > enough and has_methods:
+    whole_list = [name for name in metrics if reads_whole_list(name)]
+    if settings.top is None and whole_list and largest_cutoff(metrics) > enough and cuts_lists:
         raise InputError(
             f"{whole_list[0]} scores a method's whole list, so the longer lists that k = {largest_cutoff(metrics)} "
             f"needs would change it. Say how many phrases to keep, as in top={largest_cutoff(metrics)}."

@@ -1,5 +1,6 @@
 """Where batches are worked on. A job carries all its input and returns all its output, so no disk is shared."""
 
+import logging
 import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
@@ -13,6 +14,8 @@ from keybench.errors import InputError, require_extra
 
 if TYPE_CHECKING:
     from keybench.engine.workers import Workers
+
+logger = logging.getLogger(__name__)
 
 Context = TypeVar("Context")
 Job = Callable[[], Any]
@@ -120,6 +123,10 @@ class DaskExecutor(Executor):
 
     def map(self, jobs: Iterable[tuple[Context, Job | None]], count: int) -> Iterator[tuple[Context, Any]]:
         threads = sum(self._client.nthreads().values())
+        if not threads:
+            logger.warning(
+                "The Dask scheduler has no workers. The run waits for one: start it with `dask worker`."
+            )
         return _through(
             lambda job: self._client.submit(_checked, job, versions(), pure=False), 2 * max(threads, 2), jobs
         )

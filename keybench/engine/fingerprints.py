@@ -9,10 +9,11 @@ from importlib import metadata
 from pathlib import Path
 
 from keybench.data.model import Document, Item
-from keybench.digests import digest
+from keybench.digests import code_digest, digest
 from keybench.files import PACKAGE, path_digest
 from keybench.methods.base import Method
-from keybench.parameters import paths_in, plain
+from keybench.methods.registry import name_of
+from keybench.parameters import decisive, paths_in, plain
 from keybench.text.analysis import Analyzer
 from keybench.version import VERSION
 
@@ -20,7 +21,7 @@ _LIBRARIES = (
     "numpy scipy numba regex sentencex PyStemmer stopwordsiso HanTa textblob rjieba fugashi unidic-lite spacy nltk "
     "rouge-score sacrebleu scikit-learn lightgbm networkx torch transformers sentence-transformers"
 )
-_DOWNSTREAM = ("report", "cli", "_conf", "_datasets")  # nothing in these can change a prediction
+_DOWNSTREAM = ("report", "cli", "runs", "_conf", "_datasets")  # nothing in these can change a prediction
 
 
 def item_digest(item: Item) -> bytes:
@@ -40,11 +41,14 @@ def documents_digest(documents: Iterable[Document]) -> str:
     return hasher.hexdigest()
 
 
-def method_digest(method: Method) -> str:
-    files = [path_digest(path) for path in paths_in(method)]
-    return digest(
-        type(method).__module__, type(method).__qualname__, plain(method), files, method.outside_inputs()
-    )
+def method_key(method: Method) -> str | None:
+    """Of all in a method that can change its answers. None for one without a version, which is never cached."""
+    if method.version is None:
+        return None
+    kind, files = type(method), [path_digest(path) for path in paths_in(method)]
+    # A user's module is left out: its name differs between a script and an import of it.
+    code = code_digest(kind), kind.__qualname__, name_of(method)
+    return digest(code, method.version, decisive(method), files, method.outside_inputs())
 
 
 def analyzer_digest(analyzer: Analyzer) -> str:

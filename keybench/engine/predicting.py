@@ -1,109 +1,117 @@
-"""Every method's predictions for a data set, batch by batch, from the cache or from an executor."""
+"""The predictions of methods that take whole batches, from the cache or from an executor."""
 
-from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import NamedTuple
 
-from keybench.data.model import Document
+from keybench.arrays import Ints
+from keybench.data.model import Document, System
+from keybench.digests import digest
 from keybench.engine.analysis import Analysis, Texts
-from keybench.engine.cache import Cache, Entry
+from keybench.engine.cache import Entry
 from keybench.engine.comparisons import Comparison
 from keybench.engine.executors import Executor, Job
-from keybench.engine.fingerprints import digest, documents_digest
-from keybench.engine.fitting import Fitted
-from keybench.engine.jobs import Order, Outcome, PredictionJob
-from keybench.methods.base import Method, Oracle
-from keybench.methods.batches import in_batches
-from keybench.runs.results import Cell
+from keybench.engine.fingerprints import documents_digest
+from keybench.engine.jobs import Outcome, PredictionJob, Predictor
+from keybench.engine.systems import FittedSystem
+from keybench.methods.base import NO_ANSWER, Oracle
 
 
-@dataclass(frozen=True)
-class Entrant:
-    cell: Cell  # is updated with each batch
-    method: Method
-    fitted: Fitted
-    key: str | None  # None for a user's code, which may depend on anything: it is never cached, and runs here
+class _Key(NamedTuple):
+    """All that a batch's predictions depend on, beside the versions that name the cache's folder."""
+
+    method: str
+    states: list[str]
+    folds: list[int] | None
+    texts: str
+    ids: list[str]
+    budget: Sequence[object]
+    task: str
+    gold: tuple[str, str | None] | None  # for an oracle
 
 
 class _Batch(NamedTuple):
-    documents: Sequence[Document]
     texts: Texts
-    keys: Mapping[str, str]
-    cached: Mapping[str, Entry]
-    own_job: Job | None
+    keys: Mapping[System, str]
+    cached: Mapping[System, Entry]
+    local_job: Job | None  # of the methods that must stay in this process
 
 
-class Predictor:
+class BatchPredictions:
     def __init__(
-        self, comparison: Comparison, entrants: Sequence[Entrant], analysis: Analysis, cache: Cache
+        self, comparison: Comparison, systems: Sequence[FittedSystem], analysis: Analysis, allow_missing: bool
     ) -> None:
-        self._comparison, self._analysis, self._cache = comparison, analysis, cache
-        self._entrants = {entrant.cell.method: entrant for entrant in entrants}
+        self._comparison, self._analysis, self._allow_missing = comparison, analysis, allow_missing
+        self._systems, self._cache = {each.system: each for each in systems}, analysis.resources.results
 
-    def batches(self, executor: Executor) -> Iterator[tuple[Sequence[Document], dict[str, bytes]]]:
-        """Each batch, with the prediction lines of each method that hasn't failed."""
-        batches = list(in_batches(self._comparison.dataset.documents, self._analysis.batch_size))
+    def lines(self, batches: Sequence[Sequence[Document]]) -> Iterator[dict[System, bytes]]:
+        """For each batch, the prediction lines of each system that hasn't failed."""
+        executor = self._analysis.resources.executor or Executor()
         for batch, outcome in executor.map(self._jobs(batches), len(batches)):
             entries = dict(batch.cached)
-            for finished in filter(None, [outcome, batch.own_job and batch.own_job()]):
+            for finished in filter(None, [outcome, batch.local_job and batch.local_job()]):
                 self._keep(batch, finished)
                 entries |= finished.entries
-            for label, entry in entries.items():
-                cell = self._entrants[label].cell
-                cell.batches += 1
-                cell.cached_batches += label in batch.cached
-                cell.predict_seconds += entry.facts["seconds"]
-                cell.flags = dict(Counter(cell.flags) + Counter(entry.facts["flags"]))
-            yield batch.documents, {label: entries[label].content for label in self._unfailed()}
+            for system, entry in entries.items():
+                fitted = self._systems[system]
+                fitted.usage.update(
+                    entry.facts["usage"], batches=1, cached_batches=int(system in batch.cached)
+                )
+                fitted.flags.update(entry.facts["flags"])
+            yield {system: entries[system].content for system in self._unfailed()}
 
-    def _unfailed(self) -> dict[str, Entrant]:
-        return {label: entrant for label, entrant in self._entrants.items() if entrant.cell.failure is None}
+    def _unfailed(self) -> dict[System, FittedSystem]:
+        return {system: each for system, each in self._systems.items() if each.failure is None}
 
     def _keep(self, batch: _Batch, outcome: Outcome) -> None:
         self._analysis.store(batch.texts, outcome.tagged)
-        for label in outcome.entries.keys() & batch.keys.keys():
-            self._cache.put(batch.keys[label], outcome.entries[label])
-        for label, failure in outcome.failures.items():
-            cell = self._entrants[label].cell
-            cell.failure = cell.failure or failure
+        for system, entry in outcome.entries.items():
+            if system in batch.keys and NO_ANSWER not in entry.facts["flags"]:
+                self._cache.put(batch.keys[system], entry)
+        for system, failure in outcome.failures.items():
+            self._systems[system].failure = self._systems[system].failure or failure
 
     def _jobs(self, batches: Sequence[Sequence[Document]]) -> Iterator[tuple[_Batch, Job | None]]:
-        dataset, budget, start = self._comparison.dataset, self._comparison.budget, 0
+        analysis, start = self._analysis, 0
         for documents in batches:
-            texts, ids = self._analysis.texts(documents), [document.id for document in documents]
-            batch_key = digest(texts.key, ids, budget)
+            texts, ids = analysis.texts(documents), [document.id for document in documents]
             keys, cached = {}, {}
-            built_in: dict[str, Order] = {}
-            own: dict[str, Order] = {}
-            for label, entrant in self._unfailed().items():
-                fold = None if entrant.fitted.fold is None else entrant.fitted.fold[start : start + len(ids)]
-                if entrant.key is not None:
-                    gold = isinstance(entrant.method, Oracle) and [
-                        documents_digest(documents),
-                        dataset.gold_stemmer,
-                    ]
-                    keys[label] = digest(
-                        "predict", entrant.key, batch_key, gold, fold is None or fold.tolist()
-                    )
-                    if (entry := self._cache.get(keys[label])) is not None:
-                        cached[label] = entry
+            predictors: dict[str, dict[System, Predictor]] = {"main": {}, "anywhere": {}}
+            for system, each in self._unfailed().items():
+                fold = None if each.fold is None else each.fold[start : start + len(ids)]
+                if each.key is not None:
+                    keys[system] = digest(self._key(each, fold, texts, documents))
+                    if (entry := self._cache.get(keys[system])) is not None:
+                        cached[system] = entry
                         continue
-                (own if entrant.key is None else built_in)[label] = Order(
-                    entrant.method, entrant.fitted.states, fold
-                )
-            job = PredictionJob(
-                ids, texts.items, self._analysis.analyzer, self._analysis.known_tags(texts), budget, {}
-            )
-            yield (
-                _Batch(documents, texts, keys, cached, self._with(job, own, documents)),
-                self._with(job, built_in, documents),
-            )
+                states = [fit.state for fit in each.fits]
+                predictors[each.method.placement][system] = Predictor(each.method, states, fold)
+            tags, budget = analysis.known_tags(texts), self._comparison.budget
+            job = PredictionJob(ids, texts.items, analysis.analyzer, tags, budget, self._allow_missing, {})
+            local_job, portable_job = (self._with(job, placed, documents) for placed in predictors.values())
+            yield _Batch(texts, keys, cached, local_job), portable_job
             start += len(ids)
 
+    def _key(
+        self, each: FittedSystem, fold: Ints | None, texts: Texts, documents: Sequence[Document]
+    ) -> _Key:
+        dataset = self._comparison.dataset
+        return _Key(
+            method=str(each.key),
+            states=each.state_keys,
+            folds=None if fold is None else fold.tolist(),
+            texts=texts.key,
+            ids=[document.id for document in documents],
+            budget=self._comparison.budget,
+            task=dataset.task,
+            gold=(documents_digest(documents), dataset.gold_stemmer)
+            if isinstance(each.method, Oracle)
+            else None,
+        )
+
     def _with(
-        self, job: PredictionJob, orders: Mapping[str, Order], documents: Sequence[Document]
+        self, job: PredictionJob, predictors: Mapping[System, Predictor], documents: Sequence[Document]
     ) -> Job | None:
-        if any(isinstance(order.method, Oracle) for order in orders.values()):
+        if any(isinstance(predictor.method, Oracle) for predictor in predictors.values()):
             job = replace(job, gold=documents, gold_stemmer=self._comparison.dataset.gold_stemmer)
-        return replace(job, orders=orders) if orders else None
+        return replace(job, predictors=predictors) if predictors else None

@@ -1,215 +1,157 @@
-"""Carries out a plan: fit, predict and score on each data set, into a run folder."""
+"""Carries out an experiment: fit, predict and score on each data set, into a run folder."""
 
 import shutil
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack
+from itertools import accumulate, pairwise, repeat
 from pathlib import Path
 from typing import Any
 
-from keybench.config.methods import Contender
 from keybench.config.settings import INCIDENTAL, Settings
 from keybench.data.model import PREDICTION_KEY, Document, System
 from keybench.engine.analysis import Analysis
-from keybench.engine.cache import Cache
-from keybench.engine.comparisons import Comparison, Plan
-from keybench.engine.executors import Executor, open_executor
-from keybench.engine.fingerprints import digest, documents_digest, method_digest, versions
-from keybench.engine.fitting import Fitter, source_name
+from keybench.engine.answering import answer_all
+from keybench.engine.comparisons import Comparison, Experiment
+from keybench.engine.fingerprints import versions
 from keybench.engine.jobs import failure_message
-from keybench.engine.predicting import Entrant, Predictor
+from keybench.engine.predicting import BatchPredictions
+from keybench.engine.recording import dataset_facts, method_cell, outside_cells, record_work
+from keybench.engine.resources import Resources, open_resources
 from keybench.engine.scoring import Scoreboard
-from keybench.files import atomic, cache_folder
-from keybench.methods.base import Oracle
+from keybench.engine.systems import FittedSystem, Fitter
+from keybench.files import atomic
 from keybench.methods.batches import in_batches
 from keybench.methods.model import Model
-from keybench.methods.records import json_lines
-from keybench.parameters import plain
+from keybench.methods.records import json_lines, prediction_record
+from keybench.methods.registry import name_of
 from keybench.progress import progress
 from keybench.runs import folder as run_folder
-from keybench.runs.results import Cell, DatasetFacts, Results
+from keybench.runs.results import Cell, Results
 
-MAY_DIFFER = (*INCIDENTAL, "candidates", "given")  # in one folder; `methods` spells out the last two
-Lines = Iterator[tuple[Sequence[Document], dict[str, bytes]]]
+MAY_DIFFER = (*INCIDENTAL, "candidates", "given", "allow_missing")  # in one folder
+Records = Mapping[System, Sequence[Mapping[str, Any]]]  # each system's lines for a whole data set
 
 
-def run_plan(plan: Plan, folder: Path) -> Results:
+def run_experiment(experiment: Experiment, folder: Path) -> Results:
     """A run that was stopped resumes from the cache; with `cache=false`, from a cache inside its own folder."""
-    start, settings, own_cache = time.perf_counter(), plan.settings, folder / ".unfinished"
-    results = Results(plan.config | _held(plan), settings.seed, versions())
-    cache = Cache(cache_folder() / "results" if settings.cache else own_cache)
-    with open_executor(settings.executor) as executor:
+    start, settings, own_cache = time.perf_counter(), experiment.plan.settings, folder / ".unfinished"
+    results = Results(experiment.config, settings.seed, versions())
+    with open_resources(settings, own_cache) as resources:
         run_folder.claim(folder, results.config, MAY_DIFFER)
-        for comparison in plan.comparisons:
-            _DatasetRun(comparison, settings, folder, cache, executor).add_to(results)
+        for comparison in experiment.comparisons:
+            _DatasetRun(comparison, settings, folder, resources).add_to(results)
     results.wall_seconds = time.perf_counter() - start
     run_folder.save(results, folder)
-    shutil.rmtree(own_cache, ignore_errors=True)
+    if not results.failures:
+        shutil.rmtree(own_cache, ignore_errors=True)
     return results
-
-
-def outline(plan: Plan) -> Results:
-    """What is known of a run before any work: enough for `merge` to name its cells."""
-    results = Results(plan.config, plan.settings.seed, {}, list(map(_facts, plan.comparisons)))
-    for each in plan.comparisons:
-        results.cells += _outside_cells(each)
-        for contender in each.contenders:
-            cell = _cell(each, contender)
-            cell.fitted_on = cell.training_hash = source_name(each, contender.forms[each.dataset.task])
-            results.cells.append(cell)
-    return results
-
-
-def _outside_cells(comparison: Comparison) -> list[Cell]:
-    return [
-        Cell(comparison.dataset.name, system.label, marks=["outside"], notes=list(outputs.notes))
-        for system, outputs in comparison.outside.items()
-    ]
-
-
-def _cell(comparison: Comparison, contender: Contender) -> Cell:
-    method = contender.forms[comparison.dataset.task]
-    return Cell(
-        comparison.dataset.name,
-        contender.label,
-        contender.name,
-        plain(method),
-        citations=list(method.citations),
-    )
-
-
-def _held(plan: Plan) -> dict[str, Any]:
-    """Digests of what a Python caller passed, which tell its run from another of the same settings."""
-    held = {}
-    for each in plan.comparisons:
-        if each.dataset.name in plan.held.datasets:
-            held[f"data {each.dataset.name}"] = documents_digest(each.dataset.documents)
-        for role in ("train", "background"):
-            if getattr(plan.held, role) is not None and (given := getattr(each, role)) is not None:
-                held[role] = documents_digest(given.documents)
-        held |= {
-            f"predictions {label}": digest(each.outside[System(label)].predictions)
-            for label in plan.held.systems
-        }
-    return {"held": held} if held else {}
 
 
 class _DatasetRun:
     def __init__(
-        self, comparison: Comparison, settings: Settings, folder: Path, cache: Cache, executor: Executor
+        self, comparison: Comparison, settings: Settings, folder: Path, resources: Resources
     ) -> None:
-        self.comparison, self.dataset, self.settings = comparison, comparison.dataset, settings
-        self.folder, self.cache, self.executor = folder, cache, executor
-        self.facts = _facts(comparison)
-        self.cells = _outside_cells(comparison)
+        self.comparison, self.dataset, self.settings, self.folder = (
+            comparison,
+            comparison.dataset,
+            settings,
+            folder,
+        )
+        self.batches = list(in_batches(self.dataset.documents, settings.batch_size))
+        self.analysis = (
+            Analysis(comparison.analyzer, self.dataset.task, resources) if comparison.analyzer else None
+        )
 
     def add_to(self, results: Results) -> None:
-        scoreboard, name = Scoreboard(self.comparison), self.dataset.name
-        batches = self._with_outside(self._predictions())
+        facts, scoreboard = dataset_facts(self.comparison), Scoreboard(self.comparison)
+        cells = {
+            each.label: method_cell(self.comparison, each, self.settings) for each in self.comparison.methods
+        }
+        systems, records = self._fit(cells), self._outside_records()
+        records |= self._costly_records([each for each in systems if each.method.batch])
+        batched = [each for each in systems if not each.method.batch]
+        paths = {
+            system: run_folder.predictions_path(self.folder, facts.name, str(system))
+            for system in (*records, *(each.system for each in batched))
+        }
         with ExitStack() as stack:
-            paths = {
-                cell.method: run_folder.predictions_path(self.folder, name, cell.method)
-                for cell in self.cells
-            }
             files = {
-                label: stack.enter_context(stack.enter_context(atomic(path)).open("wb"))
-                for label, path in paths.items()
+                system: stack.enter_context(stack.enter_context(atomic(path)).open("wb"))
+                for system, path in paths.items()
             }
-            advance = stack.enter_context(
-                progress(f"{name}: predicting and scoring", len(self.dataset.documents))
-            )
-            for documents, lines in batches:
-                for label, content in lines.items():
-                    files[label].write(content)
-                scoreboard.add(documents, {System(label): content for label, content in lines.items()})
+            advance = stack.enter_context(progress(f"{facts.name}: predicting and scoring", facts.documents))
+            for documents, lines in self._lines(records, batched):
+                for system, content in lines.items():
+                    files[system].write(content)
+                scoreboard.add(documents, lines)
                 advance(len(documents))
-        for cell in self.cells:
-            if cell.failure is None:
-                cell.predictions = paths[cell.method]
-            else:
-                paths[cell.method].unlink()
-        scoreboard.finish(self.facts, self.cells, results)
-        results.datasets.append(self.facts)
-        results.cells += self.cells
 
-    def _predictions(self) -> Lines:
-        """Fits at once, and predicts as the result is iterated."""
-        if self.comparison.analyzer is None:
-            return (
-                (documents, {}) for documents in in_batches(self.dataset.documents, self.settings.batch_size)
-            )
-        analysis = Analysis(
-            self.comparison.analyzer, self.dataset.task, self.settings.batch_size, self.cache, self.executor
-        )
-        predictor = Predictor(self.comparison, self._fit_all(analysis), analysis, self.cache)
-        analysis.forget_batches()
+        for label, cell in cells.items():
+            if own := [each for each in systems if each.system.label == label]:
+                record_work(cell, own)
+        all_cells = [*outside_cells(self.comparison), *cells.values()]
+        for cell in all_cells:
+            run_folder.attach_predictions(cell, self.folder, remove_failed=True)
+        facts.analysis_seconds = self.analysis.seconds if self.analysis else 0.0
+        scoreboard.finish(facts, all_cells, results)
+        results.datasets.append(facts)
+        results.cells += all_cells
 
-        def batches() -> Lines:
-            yield from predictor.batches(self.executor)
-            self.facts.analysis_seconds = analysis.seconds
-
-        return batches()
-
-    def _fit_all(self, analysis: Analysis) -> list[Entrant]:
-        fitter, entrants = Fitter(self.comparison, self.settings, analysis, self.cache), []
-        for contender in self.comparison.contenders:
-            method = contender.forms[self.dataset.task]
-            cell = _cell(self.comparison, contender)
-            cell.marks = ["oracle"] if isinstance(method, Oracle) else []
-            self.cells.append(cell)
+    def _fit(self, cells: Mapping[str, Cell]) -> list[FittedSystem]:
+        if self.analysis is None:
+            return []
+        fitter, systems = Fitter(self.comparison, self.settings, self.analysis), []
+        for labelled in self.comparison.methods:
             try:
-                key = method_digest(method) if contender.name else None
-                fitted = fitter.fit(contender.label, method, key)
+                systems += fitter.systems(labelled)
             except Exception as error:
-                cell.failure = failure_message(error)
-                continue
-            cell.fitted_on, cell.training_hash = fitted.source, fitted.source_hash
-            cell.fit_seconds, cell.dropped_from_training = fitted.seconds, fitted.dropped
-            cell.report = fitted.states[0].get("report", {})
-            cell.marks += ["supervised"] * fitted.is_supervised + ["cross-validated"] * (
-                fitted.fold is not None
-            )
-            if fitted.is_supervised and fitted.fold is None and contender.name is not None:
-                model = Model(method, fitted.states[0], analysis.analyzer, self.comparison.budget)
-                model.save(run_folder.model_path(self.folder, cell.dataset, cell.method))
-            entrants.append(Entrant(cell, method, fitted, key and digest(key, fitted.key)))
-        return entrants
+                cells[labelled.label].failure = failure_message(error)
+        self.analysis.forget_batches()
+        for each in systems:
+            if each.method.learns == "gold" and len(each.materials) == 1 and name_of(each.method):
+                model = Model(each.method, each.fits[0].state, self.analysis.analyzer, self.comparison.budget)
+                model.save(run_folder.model_path(self.folder, self.dataset.name, str(each.system)))
+        return systems
 
-    def _with_outside(self, batches: Lines) -> Lines:
-        key, start = PREDICTION_KEY[self.dataset.task], 0
-        for documents, lines in batches:
-            for system, (outputs, _) in self.comparison.outside.items():
-                lines[system.label] = json_lines(
-                    [
-                        {"id": document.id, key: outputs[index]}
-                        for index, document in enumerate(documents, start)
-                    ]
+    def _outside_records(self) -> dict[System, Sequence[Mapping[str, Any]]]:
+        key, documents = PREDICTION_KEY[self.dataset.task], self.dataset.documents
+        return {
+            system: [
+                {"id": each.id, key: output}
+                for each, output in zip(documents, outputs.predictions, strict=True)
+            ]
+            for system, outputs in self.comparison.outside.items()
+        }
+
+    def _costly_records(self, systems: Sequence[FittedSystem]) -> Records:
+        records, failed, documents = {}, set(), self.dataset.documents
+        for each in (each for each in systems if each.system.label not in failed):
+            assert self.analysis is not None
+            try:
+                found = answer_all(
+                    each, documents, self.analysis, self.comparison.budget, self.settings.allow_missing
                 )
-            start += len(documents)
-            yield documents, lines
+            except Exception as error:
+                each.failure = failure_message(error)
+                failed.add(each.system.label)
+                continue
+            records[each.system] = [
+                prediction_record(document.id, prediction) | ({} if raw is None else {"raw": raw})
+                for document, (prediction, raw) in zip(documents, found, strict=True)
+            ]
+        return records
 
-
-def _facts(comparison: Comparison) -> DatasetFacts:
-    dataset, evaluator = comparison.dataset, comparison.evaluator
-    analyzer_note = comparison.analyzer.note if comparison.analyzer and dataset.task == "keyphrases" else None
-    return DatasetFacts(
-        dataset.name,
-        dataset.task,
-        dataset.language,
-        documents_digest(dataset.documents),
-        len(dataset.documents),
-        dataset.split,
-        dataset.gold,
-        dataset.gold_stemmer,
-        protocol=comparison.protocol,
-        protocol_fields=plain(evaluator.protocol),
-        metrics=list(evaluator.metrics),
-        budget=str(comparison.budget) if dataset.task == "summaries" else None,
-        length_unit=evaluator.length_unit,
-        notes=[*dataset.notes, *filter(None, [analyzer_note])],
-        bibtex=dataset.bibtex,
-        columns=sorted(
-            {name for document in dataset.documents for name, _ in document.columns}
-            | {"category" for document in dataset.documents if document.category}
-        ),
-    )
+    def _lines(
+        self, records: Records, batched: Sequence[FittedSystem]
+    ) -> Iterator[tuple[Sequence[Document], dict[System, bytes]]]:
+        """Each batch, with the lines of each system that hasn't failed."""
+        predicted: Iterator[dict[System, bytes]] = repeat({}, len(self.batches))
+        if self.analysis is not None and batched:
+            predictions = BatchPredictions(
+                self.comparison, batched, self.analysis, self.settings.allow_missing
+            )
+            predicted = predictions.lines(self.batches)
+        bounds = pairwise(accumulate(map(len, self.batches), initial=0))
+        for documents, (start, end), lines in zip(self.batches, bounds, predicted, strict=True):
+            yield documents, lines | {system: json_lines(each[start:end]) for system, each in records.items()}

@@ -1,19 +1,21 @@
 """A pool of local processes that can be stopped at any moment, without a traceback from its threads or workers."""
 
+import os
 import signal
 import sys
 import threading
 import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from multiprocessing import resource_tracker
 from typing import Any
 
+import psutil
 from joblib.externals import loky
 
 _ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
-_IDLE_SECONDS = 10  # ends workers whose parent was killed
+_WATCH_SECONDS = 0.2
 _FEEDER_SECONDS = 1  # a feeder that was writing to a killed worker never ends
 
 
@@ -33,6 +35,20 @@ def _interrupts_postponed() -> Iterator[None]:
         yield
 
 
+def _start_worker(parent: int) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # for Windows, which has no signal mask
+    threading.Thread(target=_end_with, args=(parent,), daemon=True).start()
+
+
+def _end_with(parent: int) -> None:
+    """A parent that is killed can't end its workers."""
+    with suppress(psutil.Error):
+        process = psutil.Process(parent)
+        while process.is_running() and process.status() != psutil.STATUS_ZOMBIE:
+            time.sleep(_WATCH_SECONDS)
+    os._exit(1)
+
+
 def _feeders() -> set[threading.Thread]:
     return {thread for thread in threading.enumerate() if thread.name == "QueueFeederThread"}
 
@@ -44,9 +60,8 @@ class Workers:
         with _interrupts_postponed():
             self._pool = loky.ProcessPoolExecutor(
                 count,
-                timeout=_IDLE_SECONDS,
-                initializer=signal.signal,  # for Windows, which has no signal mask
-                initargs=(signal.SIGINT, signal.SIG_IGN),
+                initializer=_start_worker,
+                initargs=(os.getpid(),),
                 env=_ONE_THREAD,
             )
 

@@ -3,9 +3,10 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, ClassVar, Literal, NamedTuple
+from typing import Any, ClassVar, Literal, NamedTuple, get_args
 
-from keybench.data.model import Budget, Document, Task
+from keybench.data.model import TASKS, Budget, Document, Task
+from keybench.errors import InputError
 from keybench.methods.state import State
 from keybench.text.corpus import Corpus
 from keybench.version import VERSION
@@ -32,6 +33,15 @@ class Summary(NamedTuple):
 
 Prediction = list[Keyphrase] | Summary
 Learns = Literal["nothing", "texts", "gold"]
+NO_ANSWER = "no answer, scored as empty"  # the flag of a failure that `allow_missing` lets pass
+
+
+def flags_of(prediction: Prediction) -> tuple[str, ...]:
+    return getattr(prediction, "flags", ())
+
+
+def no_answer(task: Task) -> Prediction:
+    return Summary("", (NO_ANSWER,)) if task == "summaries" else Keyphrases((), (NO_ANSWER,))
 
 
 class Batch(NamedTuple):
@@ -61,6 +71,7 @@ class Method:
 
     task: ClassVar[Task]
     citations: ClassVar[tuple[str, ...]] = ()  # keys in citations.bib
+    tuned_on: ClassVar[tuple[str, ...]] = ()  # data sets whose training or dev splits chose its defaults
     extra: ClassVar[tuple[str, str] | None] = None  # the extra that it needs, and a module which that brings
     needs_training: ClassVar[bool] = False  # whether `predict` is impossible with an empty state
     # Turns the cache on. A new version is due whenever the same parameters would give other answers.
@@ -96,6 +107,24 @@ class Method:
         It is part of the cache key, as are the contents of all parameters that are paths.
         """
         return None
+
+    def check_declarations(self) -> None:
+        """Refuse what would make a user's class run otherwise than it says."""
+        name = type(self).__name__
+        declared = {
+            "task": getattr(self, "task", TASKS[0]) in TASKS,
+            "learns": self.learns in get_args(Learns),
+            "batch": isinstance(self.batch, int) and self.batch >= 0,
+            "concurrency": isinstance(self.concurrency, int) and self.concurrency >= 1,
+        }
+        for attribute in (attribute for attribute, is_valid in declared.items() if not is_valid):
+            raise InputError(f"{name}.{attribute} can't be {getattr(self, attribute)!r}.")
+        owner = next(kind for kind in type(self).__mro__ if "__init__" in vars(kind))
+        if self.version is not None and "__dataclass_fields__" not in vars(owner):
+            raise InputError(
+                f"{name} has a version and an __init__, whose arguments the cache can't see. "
+                "Make it a @dataclass(frozen=True), with its parameters as fields."
+            )
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from keybench.data.model import PART_SEPARATOR, Document
-from keybench.methods.base import Prediction, Summary
+from keybench.methods.base import Keyphrase, Prediction, Summary
 
 _ENCODER = json.JSONEncoder(ensure_ascii=False, check_circular=False)
 _UNSAFE = re.compile("[\x7f-\x9f\u2028\u2029]")  # commands to a terminal, or line ends to some readers
@@ -30,6 +30,13 @@ def prediction_record(id: str, prediction: Prediction) -> dict[str, Any]:
         return {"id": id, "summary": prediction.text}
     texts, scores, spans = zip(*prediction, strict=True) if prediction else ((), (), ())
     return {"id": id, "keyphrases": texts, "scores": scores, "spans": spans}
+
+
+def prediction_from(record: Mapping[str, Any]) -> Prediction:
+    if "summary" in record:
+        return Summary(record["summary"])
+    parts = zip(record["keyphrases"], record["scores"], record["spans"], strict=True)
+    return [Keyphrase(text, score, tuple(map(tuple, spans))) for text, score, spans in parts]
 
 
 def json_lines(records: Sequence[Mapping[str, Any]]) -> bytes:

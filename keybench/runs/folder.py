@@ -3,24 +3,28 @@
 import json
 import logging
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from dataclasses import asdict
 from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
 import yaml
+from filelock import FileLock, Timeout
 
 from keybench.errors import InputError
 from keybench.files import write_atomic
 from keybench.runs.counts import read_counts, write_counts
 from keybench.runs.examples import EXAMPLE_FILES, read_examples, write_examples
+from keybench.runs.migration import has_same, identify_version_1
 from keybench.runs.results import Cell, DatasetFacts, Results
 from keybench.runs.scores import read_scores, write_scores
 
 logger = logging.getLogger(__name__)
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
+_PENDING = ".pending"
 VERDICT_MARKDOWN, VERDICT_JUNIT = "check.md", "check.xml"
 _VERDICT_OPENINGS = {
     VERDICT_MARKDOWN: re.compile(rb"## Check (?:passed|failed)\s"),
@@ -62,6 +66,43 @@ def model_path(folder: Path, dataset: str, method: str) -> Path:
     return folder / "models" / file_name(dataset) / f"{file_name(method)}.npz"
 
 
+def attach_predictions(cell: Cell, folder: Path, remove_failed: bool = False) -> None:
+    """Point a result at its files there, if it has them all."""
+    paths = [predictions_path(folder, cell.dataset, str(system)) for system in cell.systems]
+    if cell.failure is None and all(path.exists() for path in paths):
+        cell.predictions, cell.seed_predictions = paths[0], paths if cell.seeds else []
+    for path in paths if remove_failed and cell.failure is not None else ():
+        path.unlink(missing_ok=True)
+
+
+def mark_pending(folder: Path) -> None:
+    """Note that new scores are due. Until `save` brings them, the earlier run stays whole, but passes no check."""
+    if (folder / "run.json").is_file() and (folder / "config.yaml").is_file():
+        (folder / _PENDING).touch()
+        remove_verdict(folder)
+
+
+@contextmanager
+def locked(folder: Path) -> Iterator[None]:
+    """The lock ends with its process, however that ends."""
+    if folder.exists() and not folder.is_dir():
+        raise InputError(f"{folder} is a file. --out names a folder.")
+    folder.mkdir(parents=True, exist_ok=True)
+    lock = FileLock(folder / ".lock", blocking=False)
+    try:
+        lock.acquire()
+    except Timeout:
+        raise InputError(
+            f"Another run is writing to {folder}. Wait for it, or choose another --out."
+        ) from None
+    try:
+        yield
+    finally:
+        with suppress(OSError):
+            Path(lock.lock_file).unlink()
+        lock.release()
+
+
 def remove_verdict(folder: Path) -> None:
     """Delete what a check wrote there. Someone else's files of those names stay."""
     for name, opening in _VERDICT_OPENINGS.items():
@@ -78,7 +119,7 @@ def require_free(folder: Path, config: Mapping[str, Any], may_differ: Iterable[s
             raise InputError(f"{folder} holds a baseline, which would be overwritten. Choose another --out.")
         earlier = read_config(folder) if (folder / "config.yaml").exists() else config
         changed = sorted(
-            key for key in {*config, *earlier} - {*may_differ} if config.get(key) != earlier.get(key)
+            key for key in {*config, *earlier} - {*may_differ} if not has_same(key, earlier, config)
         )
         if changed:
             raise InputError(
@@ -127,6 +168,7 @@ def save(results: Results, folder: Path) -> None:
         ],
     }
     write_atomic(folder / "run.json", json.dumps(record, indent=1) + "\n")
+    (folder / _PENDING).unlink(missing_ok=True)
 
 
 def load(folder: Path, must_be_latest: bool = False) -> Results:
@@ -137,6 +179,11 @@ def load(folder: Path, must_be_latest: bool = False) -> Results:
         if must_be_latest or "cells" not in record:
             raise InputError(f"The run in {folder} did not finish. Give the same command again to resume it.")
         logger.warning("The last run in %s did not finish. These are the scores of the one before.", folder)
+    if must_be_latest and (folder / _PENDING).exists():
+        raise InputError(
+            f"The last command that was to write to {folder} was refused or did not finish, so its scores are an "
+            "earlier run's. Mend that command, and give it again."
+        )
     try:
         results = Results(
             read_config(folder) if (folder / "config.yaml").exists() else {},
@@ -149,13 +196,14 @@ def load(folder: Path, must_be_latest: bool = False) -> Results:
             read_examples(folder),
             wall_seconds=record["wall_seconds"],
         )
+        if record["format_version"] == 1:
+            identify_version_1(results)
     except (OSError, ValueError, KeyError, TypeError) as error:
         raise InputError(
             f"The run folder {folder} is damaged ({type(error).__name__}: {error}). Run it again."
         ) from error
     for cell in results.cells if is_latest else ():  # a stopped run may have replaced some predictions
-        path = predictions_path(folder, cell.dataset, cell.method)
-        cell.predictions = path if path.exists() and cell.failure is None else None
+        attach_predictions(cell, folder)
     return results
 
 
@@ -179,8 +227,8 @@ def _read_record(folder: Path) -> dict[str, Any]:
         version = record["format_version"]
     except (ValueError, KeyError, TypeError) as error:
         raise InputError(f"{path} is damaged, or was not written by keybench.") from error
-    if version != FORMAT_VERSION:
+    if version not in range(1, FORMAT_VERSION + 1):
         raise InputError(
-            f"{path} has format version {version}; this keybench reads {FORMAT_VERSION}. Upgrade keybench."
+            f"{path} has format version {version}; this keybench reads up to {FORMAT_VERSION}. Upgrade keybench."
         )
     return record

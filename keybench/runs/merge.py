@@ -5,24 +5,16 @@ import shutil
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from hashlib import sha256
+from itertools import zip_longest
 from pathlib import Path
 from typing import Any
 
-from keybench.config.settings import INCIDENTAL
 from keybench.errors import InputError, name_some
 from keybench.files import atomic
 from keybench.runs import folder
 from keybench.runs.examples import Examples
 from keybench.runs.results import Cell, DatasetFacts, Results
 from keybench.runs.scores import Score
-
-# Settings that can't change a prediction, or whose effect each data set and cell records for itself.
-_NOT_OF_METHODS = {
-    *INCIDENTAL,
-    *("datasets", "data", "read", "language", "task", "budget", "protocol", "metrics"),
-    *("methods", "train", "background", "predictions", "allow_missing", "sweep", "merged", "held"),
-    *("candidates", "given"),
-}
 
 Traits = dict[tuple[str, ...], Any]  # the key's first part names the trait in a label
 
@@ -114,10 +106,11 @@ def _dataset_claim(run: int, results: Results, facts: DatasetFacts) -> _Claim:
         for score in results.scores
         if score.dataset == facts.name
     }
-    evidence |= {
-        name: getattr(facts, name) for name in ("task", "hash", "language", "budget", "protocol_fields")
+    evidence |= {name: getattr(facts, name) for name in ("task", "hash", "language", "budget")}
+    evidence |= {("protocol", name): value for name, value in facts.protocol_fields.items()}
+    named = {
+        name: getattr(facts, name) for name in ("split", "gold", "language", "protocol", "budget", "limit")
     }
-    named = {name: getattr(facts, name) for name in ("split", "gold", "language", "protocol", "budget")}
     tiers = [{"task": facts.task}, named, facts.protocol_fields, {"data": facts.hash[:8]}]
     return _Claim(facts.name, "", run, evidence, list(map(_traits, tiers)))
 
@@ -127,19 +120,13 @@ def _method_claim(
 ) -> _Claim:
     """`columns` gives the merged name of each of the run's data sets."""
     first, datasets = cells[0], {cell.dataset for cell in cells}
-    is_outside = "outside" in first.marks
-    kind = {"method": first.name or ("outside" if is_outside else "custom")}
-    settings = {key: value for key, value in results.config.items() if key not in _NOT_OF_METHODS}
-    settings = {} if is_outside else settings | {"seed": results.seed}
-    chosen = flatten(first.parameters) | {
-        key.removesuffix(".name"): value for key, value in flatten(settings).items()
-    }
     fitted = [cell for cell in cells if cell.failure is None]
-    evidence: dict[Hashable, Any] = {
-        "kind": kind,
-        "parameters": json.dumps(first.parameters, sort_keys=True, default=str),
-    }
-    evidence |= {("setting", key): value for key, value in settings.items()}
+    identity = (fitted or cells)[0].identity
+    stored: Traits = {(name, "parameter"): value for name, value in flatten(first.parameters).items()}
+    stored |= {(name,): value for name, value in identity.items() if name not in ("method", "inputs")}
+    # A run's seed parts two results only where it changed one, which their scores show.
+    evidence: dict[Hashable, Any] = {key: value for key, value in stored.items() if key != ("seed",)}
+    evidence |= {name: identity[name] for name in ("method", "inputs") if name in identity}
     evidence |= {("train", columns[cell.dataset]): cell.training_hash for cell in fitted}
     for score in results.scores:
         if score.method == first.method and score.dataset in datasets:
@@ -152,7 +139,9 @@ def _method_claim(
         {("train", columns[cell.dataset]): cell.fitted_on for cell in fitted},
         {("train", columns[cell.dataset]): (cell.training_hash or "")[:8] for cell in fitted},
     ]
-    return _Claim(first.method, task, run, evidence, [_traits(kind), _traits(chosen), *training])
+    return _Claim(
+        first.method, task, run, evidence, [_traits({"method": identity.get("method")}), stored, *training]
+    )
 
 
 def _names(runs: Sequence[Results]) -> tuple[list[dict[str, str]], list[dict[tuple[str, str], str]]]:
@@ -221,6 +210,7 @@ def merge(runs: Sequence[Results]) -> Results:
             if key not in cells or cells[key].failure is not None:
                 cells[key] = replace(cell, dataset=key[0], method=key[1])
             cells[key].predictions = cells[key].predictions or cell.predictions
+            cells[key].seed_predictions = cells[key].seed_predictions or cell.seed_predictions
         for score in run.scores:
             renamed = score._replace(
                 dataset=columns[score.dataset], method=labels[score.dataset, score.method]
@@ -240,10 +230,12 @@ def save_merged(results: Results, destination: Path, sources: Sequence[Path]) ->
         raise InputError(f"{destination} holds a run, which would be overwritten. Choose another --out.")
     folder.claim(destination, {"merged": list(map(str, sources))}, ["merged"])
     for cell in results.cells:
-        path = folder.predictions_path(destination, cell.dataset, cell.method)
-        if cell.predictions is None:
-            path.unlink(missing_ok=True)  # from an earlier merge
-        else:
-            with atomic(path) as unfinished:
-                shutil.copyfile(cell.predictions, unfinished)
+        files = cell.seed_predictions or list(filter(None, [cell.predictions]))
+        for system, source in zip_longest(cell.systems, files):
+            path = folder.predictions_path(destination, cell.dataset, str(system))
+            if source is None:
+                path.unlink(missing_ok=True)  # from an earlier merge
+            else:
+                with atomic(path) as unfinished:
+                    shutil.copyfile(source, unfinished)
     folder.save(results, destination)

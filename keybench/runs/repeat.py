@@ -1,67 +1,76 @@
 """Repeating a run from its folder."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-import yaml
-
-from keybench.config.methods import IDENTIFYING, contender, default_methods
-from keybench.config.overrides import merged
+from keybench.config.methods import IDENTIFYING, default_methods, labelled_method
+from keybench.config.overrides import merged, on_top_of, override_values
+from keybench.config.scoring import require_trusted
 from keybench.config.settings import SAMPLES, settings_from
-from keybench.data.catalog.named_sets import manifest
 from keybench.errors import InputError
+from keybench.parameters import marked
 from keybench.runs.folder import load, read_config
 from keybench.runs.results import Results
+from keybench.runs.trust import foreign_code, named_by_user, require_named
 
 
-def saved_values(folder: Path, config_dir: Path | None) -> dict[str, Any]:
-    """A run's configuration, without what it takes trust to follow: code to import, or a cluster to join."""
-    values = {name: value for name, value in read_config(folder).items() if name != "executor"}
-    if "held" in values:
+def repeated_values(folder: Path, overrides: Sequence[str], config_dir: Path | None) -> dict[str, Any]:
+    """A run's configuration with further overrides. What takes trust to follow must be among those."""
+    saved = {name: value for name, value in read_config(folder).items() if name != "executor"}
+    if "held" in saved:
         raise InputError(f"The run in {folder} was given its data in Python. Repeat it with the same script.")
-    if "sweep" in values or "merged" in values:
-        runs = job_folders(folder) or values.get("merged") or [folder]
+    if "sweep" in saved or "merged" in saved:
+        runs = job_folders(folder) or saved.get("merged") or [folder]
         raise InputError(f"{folder} joins several runs. Give --from one of them, such as {runs[0]}.")
-    methods = values.get("methods")
-    for label, entry in methods.items() if isinstance(methods, dict) else ():
-        if (
-            isinstance(entry, dict)
-            and "_target_" in entry
-            and not _targets(entry) <= _declared_targets(config_dir)
-        ):
-            raise InputError(
-                f"The method {label!r} of {folder} is a user's own, and a run folder never brings code. "
-                "Give the --config-dir that names its class; a Python function is repeated by its own script."
-            )
-    given = values.pop("given", None) or {"tasks": [facts.task for facts in load(folder).datasets]}
+    given = saved.pop("given", None) or {"tasks": [facts.task for facts in load(folder).datasets]}
+    named = named_by_user(overrides, config_dir)
     try:
-        return _as_given(values, given)
+        chosen, trusted = _as_given(saved, given, named)
     except (KeyError, TypeError, AttributeError) as error:
         raise InputError(
             f"`given` in {folder / 'config.yaml'} is damaged. Undo the edit, or delete it."
         ) from error
+    values = on_top_of(chosen, overrides, config_dir)
+    require_named(settings_from(values).methods, named, trusted, folder)
+    again = override_values(overrides)
+    scoring = {
+        family: {
+            name: value for name, value in own.items() if name not in again.get("metric", {}).get(family, {})
+        }
+        for family, own in (saved.get("metric") or {}).items()
+    }
+    require_trusted(
+        {"metrics": None if "metrics" in again else saved.get("metrics"), "metric": scoring}, folder
+    )
+    return values
 
 
-def _as_given(saved: dict[str, Any], given: Mapping[str, Any]) -> dict[str, Any]:
-    """Without the defaults that were spelled out, so that overrides act as they would have on the first command.
+def _as_given(
+    saved: dict[str, Any], given: Mapping[str, Any], named: Collection[str]
+) -> tuple[dict[str, Any], set[str]]:
+    """The user's own choices, on which overrides act as on the first command; and the trusted parameters' names.
 
-    What the defaults no longer give stays: an edit to the file, or the default of an earlier version.
+    What those choices no longer give is added to them: an edit to the file, or an earlier version's default.
     """
-    settings, tasks, methods = settings_from(saved), given["tasks"], {}
+    settings, tasks, methods, trusted = settings_from(saved), given["tasks"], {}, set()
     has_defaults = given.get("default_methods", False) and list(settings.methods) == default_methods(tasks)
     for label, spelled in settings.methods.items():
         which = {key: spelled[key] for key in IDENTIFYING if key in spelled}
         has_defaults &= which == {"method": label}
         parameters = given.get("parameters", {}).get(label, {})
         entry = {name: value for name, value in parameters.items() if name not in IDENTIFYING}  # never code
-        again = contender(label, which | entry, tasks, settings).as_config() if which else {}
-        methods[label] = which | merged(entry, _changes(again, spelled))
+        if not which or foreign_code(which, named):
+            methods[label] = dict(spelled)  # to be refused, unless the overrides leave it out
+            continue
+        again = labelled_method(label, which | entry, tasks, settings)
+        trusted |= {name for form in again.forms.values() for name in marked(form, "trusted")}
+        methods[label] = which | merged(entry, _changes(again.as_config(), spelled))
     if has_defaults:
         methods = {label: entry for label, entry in methods.items() if entry.pop("method") and entry}
-    samples = {name: {"dataset": name} for name in SAMPLES if manifest(name).task in tasks}
+    samples = {SAMPLES[task]: {"dataset": SAMPLES[task]} for task in tasks}
     has_samples = given.get("default_datasets") and settings.datasets == samples
-    return {**saved, "methods": methods, "datasets": {} if has_samples else settings.datasets}
+    return {**saved, "methods": methods, "datasets": {} if has_samples else settings.datasets}, trusted
 
 
 def _changes(before: Mapping[str, Any], after: Mapping[str, Any]) -> dict[str, Any]:
@@ -73,16 +82,6 @@ def _changes(before: Mapping[str, Any], after: Mapping[str, Any]) -> dict[str, A
         elif name not in before or before[name] != value:
             changes[name] = value
     return changes
-
-
-def _targets(entry: Any) -> set[str]:
-    targets = entry.get("_target_", []) if isinstance(entry, dict) else []
-    return set(map(str, targets if isinstance(targets, list) else [targets]))
-
-
-def _declared_targets(config_dir: Path | None) -> set[str]:
-    files = (config_dir / "methods").glob("*.yaml") if config_dir else ()
-    return {target for file in files for target in _targets(yaml.safe_load(file.read_bytes()))}
 
 
 def differences(earlier: Results, later: Results) -> list[str]:

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from keybench.data.model import Task
+from keybench.data.model import System, Task
 from keybench.runs.examples import Examples
 from keybench.runs.scores import Counts, Score
 
@@ -43,6 +43,9 @@ class Cell:
     parameters: dict[str, Any] = field(default_factory=dict)
     marks: list[str] = field(default_factory=list)  # of: supervised, cross-validated, oracle, outside
     failure: str | None = None  # a failed cell has no scores
+    # With `parameters` and the training data, what makes this method another than its namesakes: which method it
+    # is, its version and outside inputs, and the settings that bear on it.
+    identity: dict[str, Any] = field(default_factory=dict)
     fitted_on: str | None = None
     training_hash: str | None = None
     dropped_from_training: int = 0  # items that repeat an evaluated one
@@ -64,6 +67,10 @@ class Cell:
     citations: list[str] = field(default_factory=list)  # keys in methods/citations.bib
     predictions: Path | None = None  # set where the file exists; not stored
     seed_predictions: list[Path] = field(default_factory=list)  # the same for each of `seeds`
+
+    @property
+    def systems(self) -> list[System]:
+        return [System(self.method, seed) for seed in self.seeds] or [System(self.method)]
 
 
 @dataclass
