@@ -63,7 +63,7 @@ def method_cell(comparison: Comparison, labelled: LabelledMethod, settings: Sett
         labelled.name,
         redacted(decisive(method)),
         marks=["oracle"] if isinstance(method, Oracle) else [],
-        citations=list(method.citations),
+        citations=list(method.cited()),
         identity=identity,
         notes=[f"Tuned on the training or dev splits of {', '.join(method.tuned_on)}."]
         if method.tuned_on

@@ -101,6 +101,10 @@ class Method:
         """One prediction for each item, which must not depend on the corpus's other items."""
         raise NotImplementedError
 
+    def cited(self) -> tuple[str, ...]:
+        """`citations`, and any that depend on a parameter."""
+        return self.citations
+
     def outside_inputs(self) -> Any:
         """A JSON value that changes whenever something that the method reads by name does.
 
