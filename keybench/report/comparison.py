@@ -9,7 +9,7 @@ import numpy as np
 
 from keybench.data.model import Task
 from keybench.metrics.names import display_scale
-from keybench.metrics.significance import friedman_test, holm, randomization_test, ranks, resamples_for
+from keybench.metrics.significance import friedman_test, holm, paired_test, ranks, resamples_for
 from keybench.report.cache import cached
 from keybench.report.options import ReportOptions
 from keybench.runs.results import Cell, DatasetFacts, Results
@@ -156,18 +156,18 @@ def _tests(column: Column, pairs: list[tuple[str, str]], results: Results, alpha
     counts = {method: results.counts[key] for method, key in keys.items() if key in results.counts}
     if not counts:
         return []
-    ids, _, aggregation = next(iter(counts.values()))
+    ids, _, aggregation, _ = next(iter(counts.values()))
     alike = [method for method, kept in counts.items() if kept.ids is ids or kept.ids == ids]
     place = {method: number for number, method in enumerate(alike)}
     pairs = [pair for pair in pairs if pair[0] in place and pair[1] in place]
-    systems = [counts[method].rows for method in alike]
+    systems = [counts[method].runs for method in alike]
     numbered = [(place[method], place[against]) for method, against in pairs]
     resamples = resamples_for(len(pairs), alpha)
     settings = repr((aggregation, systems[0].shape, numbered, results.seed, resamples)).encode()
     p_values = np.frombuffer(
         cached(
             chain([settings], (rows.tobytes() for rows in systems)),
-            lambda: randomization_test(aggregation, systems, numbered, results.seed, resamples).tobytes(),
+            lambda: paired_test(aggregation, systems, numbered, results.seed, resamples).tobytes(),
         )
     )
     return [
