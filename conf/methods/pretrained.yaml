@@ -1,2 +1,4 @@
 # @package methods.pretrained
-_target_: keybench.methods.neural.pretrained.Pretrained
+_target_:
+  - keybench.methods.neural.pretrained.Pretrained
+  - keybench.methods.neural.pretrained.PretrainedKeyphrases

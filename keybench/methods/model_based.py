@@ -16,13 +16,13 @@ class ModelMethod(ModelSettings, Method):
     """It runs in the main process, on one copy of the model, and each document's answer is cached."""
 
     extra: ClassVar[tuple[str, str] | None] = ("neural", "transformers")
-    english_model: ClassVar[Checkpoint]  # the defaults
+    english_model: ClassVar[Checkpoint | None] = None  # the defaults
     multilingual_model: ClassVar[Checkpoint | None] = None
     batch = 16
 
     def default_model(self, language: str) -> Checkpoint | None:
         default = self.english_model if language == "en" else self.multilingual_model
-        if self.model is None and default is None:
+        if self.model is None and default is None and self.english_model is not None:
             raise InputError(
                 f"The default model, {self.english_model.name}, is for English, and the language is {language!r}. "
                 "Set the method's `model` to one for that language."
