@@ -7,7 +7,8 @@ train: dev
 gold: [all, first]
 protocol: rouge-score
 metrics: [ROUGE-1-F, ROUGE-2-F, ROUGE-L-F]
-budget: {size: 30, unit: words}
+budget: {size: 20, unit: words}
+one_sentence_per_line: true
 labelled_by: Paid annotators
 terms: CC BY-NC-SA 4.0
 source: https://github.com/cylnlp/dialogsum

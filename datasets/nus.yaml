@@ -6,8 +6,6 @@ splits: {test: 209}
 labelled_by: Authors and readers
 terms: Not stated
 source: https://github.com/LIAAD/KeywordExtractor-Datasets
-notes:
-  - A few NUS papers print their keywords in their text. `keybench describe nus` names them.
 bibtex: |
   @inproceedings{nguyen2007keyphrase,
     author = {Nguyen, Thuy Dung and Kan, Min-Yen},

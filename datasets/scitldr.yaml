@@ -7,6 +7,7 @@ train: train
 protocol: scitldr
 metrics: [ROUGE-1-F, ROUGE-2-F, ROUGE-L-F]
 budget: {size: 1, unit: sentences}
+one_sentence_per_line: true
 labelled_by: Authors, and students rewriting peer reviews
 terms: Apache-2.0
 source: https://github.com/allenai/scitldr

@@ -10,7 +10,7 @@ labelled_by: Authors and readers
 terms: Not stated
 source: https://github.com/boudinfl/semeval-2010-pre
 notes:
-  - SemEval-2010's test paper C-86 is missing from the published text, so the test split has 99 papers, not 100.
+  - SemEval-2010's test paper C-86 is missing from LIAAD's copy of the text, which keybench reads, so the test split has 99 papers, not 100.
 bibtex: |
   @inproceedings{kim2010semeval,
     author = {Kim, Su Nam and Medelyan, Olena and Kan, Min-Yen and Baldwin, Timothy},

@@ -8,6 +8,7 @@ terms: Not stated; a third party's copy
 source: https://github.com/smolPixel/French-keyphrase-generation
 notes:
   - semeval2010_abstracts has only titles and abstracts, and its gold is not stemmed. Its scores are not comparable with those on semeval2010 or semeval_gen.
+  - The copy has no gold for semeval2010_abstracts' document 23.
 bibtex: |
   @inproceedings{kim2010semeval,
     author = {Kim, Su Nam and Medelyan, Olena and Kan, Min-Yen and Baldwin, Timothy},

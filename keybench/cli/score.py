@@ -15,8 +15,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "words",
         metavar="PREDICTIONS | OVERRIDE",
         nargs="+",
-        help="a file for each system, which its stem names; then datasets=[NAME] unless --data is given, and any "
+        help="a file for each system, which its stem names, or a folder laid out as DATASET/SYSTEM.EXT, with "
+        "SYSTEM@13.EXT for a seed; then datasets=[NAME] unless the folder, --data or --references says, and any "
         "other override of `run`. With methods=[...], ours stand in the same table",
+    )
+    parser.add_argument(
+        "--references",
+        metavar="PATH",
+        action="append",
+        help="gold without source texts, by line or by id, with task=keyphrases|summaries; repeat it for several references",
     )
     parser.add_argument(
         "--allow-missing", action="store_true", help="score documents that have no prediction as 0"
@@ -27,15 +34,16 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def execute(arguments: argparse.Namespace) -> int:
     from keybench.api.runs import plan_run, run_into
 
-    overrides = [word for word in arguments.words if _OVERRIDE.fullmatch(word) and not Path(word).is_file()]
+    overrides = [word for word in arguments.words if _OVERRIDE.fullmatch(word) and not Path(word).exists()]
     files = [word for word in arguments.words if word not in overrides]
     if not files:
         raise InputError(
-            "Name at least one file of predictions, as in: keybench score mine.jsonl datasets=[inspec]"
+            "Name at least one file or folder of predictions, as in: keybench score mine.jsonl datasets=[inspec]"
         )
     values = {
         "allow_missing": arguments.allow_missing,
         **values_of(arguments, overrides),
         "predictions": files,
+        "references": arguments.references,
     }
     return finish(run_into(plan_run(values), out_folder(arguments)))

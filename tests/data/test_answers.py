@@ -4,8 +4,8 @@ import json
 
 import pytest
 
-from keybench.data.model import Document
-from keybench.data.predictions.files import read_predictions
+from keybench.data.model import Dataset, Document
+from keybench.data.predictions.files import PredictionReader
 from keybench.errors import InputError
 
 CLEAN = ["tidal power", "C*", "2.5D display"]
@@ -25,7 +25,11 @@ def read(tmp_path, values, text="Text.", extra=None, task="keyphrases", **option
     rows = [{"id": number, "output": value, **(extra or {})} for number, value in enumerate(values)]
     (tmp_path / "system.jsonl").write_text("".join(json.dumps(row) + "\n" for row in rows))
     documents = [Document(str(number), (text,)) for number in range(len(values))]
-    return read_predictions(tmp_path / "system.jsonl", documents, task, **options)
+    return (
+        PredictionReader(Dataset("data", documents, task), **options)
+        .from_file(tmp_path / "system.jsonl")
+        .predictions
+    )
 
 
 @pytest.mark.parametrize(

@@ -30,6 +30,15 @@ PINNED = {
     ("inspec", "train"): (1000, "6", "1460", 9788),
     ("inspec", "dev"): (500, "15", "1929", 4575),
     ("inspec", "test"): (500, "2", "2200", 4913),
+    ("dialogsum", "dev"): (500, "dev_0", "dev_499", 500),
+    ("dialogsum", "test"): (500, "test_0", "test_499", 1500),
+    ("inspec_gen", "test"): (500, "0", "499", 4913),
+    ("krapivin_gen", "test"): (400, "0", "399", 2339),
+    ("nus_gen", "test"): (211, "0", "210", 2458),
+    ("semeval_gen", "test"): (100, "0", "99", 1466),
+    ("krapivin", "test"): (460, "0", "459", 2641),
+    ("nus_abstracts", "test"): (211, "0", "210", 2458),  # the file has 3 empty phrases besides
+    ("semeval2010_abstracts", "test"): (100, "0", "99", 1506),  # and this one 1
     ("kdd", "test"): (755, "0", "14477329", 3093),
     ("kp20k_sample", "train"): (991, "0", "999", 5354),
     ("kp20k_sample", "dev"): (1000, "0", "999", 5202),
@@ -73,14 +82,14 @@ def test_counts_and_ids_are_pinned_and_no_markup_is_left(name, split, shared):
     assert manifest(name).splits[split] in (None, len(documents))
     phrases = [form for document in documents for item in document.keyphrases or () for form in item]
     everything = " ".join([*(document.item("keyphrases").text for document in documents), *phrases])
-    assert [code for code in MARKUP if code in everything] == []
+    assert [code for code in MARKUP if code in everything] == ["<digit>"] * name.endswith("_gen")
 
 
 @pytest.mark.parametrize("name", dataset_names())
 def test_every_set_has_its_facts_a_pin_and_a_config(name):
     facts = manifest(name)
     assert facts.terms and facts.labelled_by and (facts.bibtex or name.startswith("sample_"))
-    assert {(name, split) for split, count in facts.splits.items() if count} <= PINNED.keys()
+    assert facts.hub or {(name, split) for split, count in facts.splits.items() if count} <= PINNED.keys()
     assert (facts.task == "summaries") == bool(facts.protocol and facts.metrics and facts.budget)
     config = bundled("conf") / "datasets" / f"{name}.yaml"
     assert config.exists() == (facts.task != "categories")

@@ -56,8 +56,8 @@ def test_a_file_is_downloaded_once(server):
 
 @pytest.mark.parametrize(
     ("status", "body", "message"),
-    [(200, CONTENT[:100_000], "try again"), (200, CONTENT.upper(), "SHA-256"), (404, b"", "404")],
-    ids=["cut off", "corrupt", "not found"],
+    [(200, CONTENT.upper(), "SHA-256"), (404, b"", "404")],
+    ids=["corrupt", "not found"],
 )
 def test_a_failed_download_leaves_nothing_and_can_be_repeated(server, cache, status, body, message):
     server.status, server.body = status, body

@@ -4,8 +4,8 @@ import pandas as pd
 import pytest
 
 from keybench.data.catalog.named_sets import load_dataset
-from keybench.data.model import Document
-from keybench.data.predictions.files import held_predictions, predicted_task, read_predictions
+from keybench.data.model import Dataset, Document
+from keybench.data.predictions.files import PredictionReader, predicted_task
 from keybench.data.read.columns import ReadOptions
 from keybench.errors import InputError
 
@@ -16,9 +16,13 @@ DOCUMENTS = [
 SHUFFLED = pd.Series({"b": [], "1": ["tide", "rock"]}, name="prediction")
 
 
+def reader(documents=DOCUMENTS, task="keyphrases", **options):
+    return PredictionReader(Dataset("data", documents, task), **options)
+
+
 def read(tmp_path, name, text, task="keyphrases", **options):
     (tmp_path / name).write_bytes(text.encode())
-    return read_predictions(tmp_path / name, DOCUMENTS, task, **options)
+    return reader(task=task, **options).from_file(tmp_path / name).predictions
 
 
 @pytest.mark.parametrize(
@@ -65,7 +69,7 @@ def test_a_comma_is_part_of_a_phrase_in_lines_with_semicolons(tmp_path):
 def test_one_semicolon_does_not_keep_lines_of_commas_whole(tmp_path):
     (tmp_path / "a.txt").write_text("a, b\nc; d\ne, f\n")
     with pytest.raises(InputError, match=r"line 1.*one phrase or several"):
-        read_predictions(tmp_path / "a.txt", [*DOCUMENTS, Document("c", ("C.",))], "keyphrases")
+        reader([*DOCUMENTS, Document("c", ("C.",))]).from_file(tmp_path / "a.txt")
 
 
 @pytest.mark.parametrize(
@@ -82,12 +86,12 @@ def test_one_semicolon_does_not_keep_lines_of_commas_whole(tmp_path):
     ids=["list", "scored", "series", "dict", "frame", "numbered series", "records"],
 )
 def test_predictions_in_memory_line_up_as_a_file_does(given):
-    assert held_predictions("mine", given, DOCUMENTS, "keyphrases") == [["tide", "rock"], []]
+    assert reader().from_values("mine", given).predictions == [["tide", "rock"], []]
 
 
 def test_a_set_is_no_ranking():
     with pytest.raises(InputError, match="prediction 1 is a set"):
-        held_predictions("mine", [{"tide", "rock"}, []], DOCUMENTS, "keyphrases")
+        reader().from_values("mine", [{"tide", "rock"}, []])
 
 
 @pytest.mark.parametrize(
@@ -175,5 +179,5 @@ def test_the_keys_show_the_task(tmp_path, text, task):
 )
 def test_published_outputs_have_the_same_ids(shared, name, path):
     dataset = load_dataset(name)
-    predictions = read_predictions(shared / "reference" / f"{path}.jsonl", dataset.documents, dataset.task)
+    predictions = PredictionReader(dataset).from_file(shared / "reference" / f"{path}.jsonl").predictions
     assert sum(map(bool, predictions)) >= len(dataset.documents) - 1

@@ -23,8 +23,7 @@ def downloaded(manifest: Manifest, ending: str) -> Path:
     }
     (path,) = (path for path in files if path.endswith(ending))
     is_first = not any(cached_path(*file).exists() for file in files.items())
-    terms = f"Downloading {manifest.name} from {manifest.source}. Terms: {manifest.terms}"
-    return fetch(path, files[path], terms if is_first else "")
+    return fetch(path, files[path], manifest.download_notice if is_first else "")
 
 
 def supplied(manifest: Manifest, pattern: str) -> list[tuple[re.Match[str], Path]]:

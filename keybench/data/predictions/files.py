@@ -1,185 +1,145 @@
 """Another system's predictions, from a file or from a Python caller, in the documents' order."""
 
-from collections.abc import Iterable, Mapping, Sequence, Set
-from dataclasses import replace
+import logging
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from numbers import Real
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
-from keybench.data.catalog.collections.cleaning import lines_of
-from keybench.data.model import PREDICTION_KEY, TASKS, Document, Task
-from keybench.data.predictions.alignment import aligned, check_complete, column_of_ids
-from keybench.data.predictions.answers import parse_answers, raised
-from keybench.data.read.cells import is_list, is_missing
-from keybench.data.read.columns import DOCUMENT_ALIASES, ReadOptions, Roles, Row, folded
+from keybench.collector import collector_paused
+from keybench.data.model import Dataset, Document, Task
+from keybench.data.predictions import batches
+from keybench.data.predictions.alignment import Aligner, in_documents_order
+from keybench.data.predictions.answers import Parsed, cleaning_note, parse_answers, raised
+from keybench.data.predictions.columns import (
+    OWN_COLUMNS,
+    ROLE,
+    check_not_the_gold,
+    check_present,
+    could_be_predictions,
+    prediction_roles,
+    several_systems,
+    task_of,
+)
+from keybench.data.predictions.folders import system_files
+from keybench.data.predictions.lines import line_rows
+from keybench.data.read.cells import as_text, is_missing
+from keybench.data.read.columns import ReadOptions, Row, folded
 from keybench.data.read.formats import read_rows
-from keybench.data.read.records import cell
 from keybench.data.read.user import table_records
 from keybench.errors import InputError, name_some
 
-Predictions = list[list[str]] | list[str]
+logger = logging.getLogger(__name__)
 
-_ROLE = "predictions"
 _DEFAULTS = ReadOptions()
-_PLAIN_NAMES = {
-    "keyphrases": ("keyphrases keyphrase keywords keyword phrases",),
-    "summaries": ("summary summarytext", "summaries"),
-}
-# Names that say "predicted" come first: a file that has one often holds the gold under the plain name.
-_PREDICTED_NAMES = {
-    task: " ".join(
-        mark + name
-        for mark in ("predicted", "pred", "generated", "model", "system")
-        for name in " ".join(names).split()
-    )
-    for task, names in _PLAIN_NAMES.items()
-}
-_NEUTRAL_NAMES = (
-    "predictions prediction predicted predict pred preds hypothesis generated generatedtext modeloutput",
-    "output response completion",
-)
-_OWN_COLUMNS = ("scores", "spans")
+
+
+class Outputs(NamedTuple):
+    predictions: Sequence[Any]  # for each document: its phrases, best first, or its summary
+    notes: Sequence[str] = ()  # what was decided in reading them
 
 
 def predicted_task(path: Path, options: ReadOptions = _DEFAULTS) -> Task | None:
-    """The task that the file's keys show. None for plain text, or for keys that fit both or neither."""
-    names = {task: " ".join([_PREDICTED_NAMES[task], *_PLAIN_NAMES[task]]) for task in TASKS}
-    roles = Roles({"id": DOCUMENT_ALIASES["id"], _ROLE: tuple(names.values())}, {}, are_hints=True)
-    rows = read_rows(path, roles, _ROLE, options.as_hints())
-    columns = set() if isinstance(rows, str) else {folded(column) for row in rows for column in row.values}
-    tasks = [task for task in TASKS if columns.intersection(names[task].split())]
-    return tasks[0] if len(tasks) == 1 else None
+    """The task that the keys show, in a file or a folder's first. None for plain text, or keys that fit both."""
+    rows = read_rows(system_files([path])[0].path, prediction_roles(None, options), ROLE, options.as_hints())
+    return None if isinstance(rows, str) else task_of(rows)
 
 
-def read_predictions(
-    path: Path,
-    documents: Sequence[Document],
-    task: Task,
-    options: ReadOptions = _DEFAULTS,
-    *,
-    allow_missing: bool = False,
-) -> Predictions:
-    """One prediction for each document: its phrases, best first, or its summary. `options` are the data's."""
-    if path.is_dir():
-        raise InputError(f"{path} is a folder. Give the prediction files themselves.")
-    rows = read_rows(path, _roles(task, options), _ROLE, options.as_hints())
-    if isinstance(rows, str):
-        lines = lines_of(rows) if rows else []
-        while len(lines) > len(documents) and not lines[-1].strip():
-            lines.pop()
-        rows = [Row(f"{path}, line {number}", {_ROLE: line}) for number, line in enumerate(lines, 1)]
-    return _from_rows(rows, str(path), documents, task, options, allow_missing)
+@dataclass(frozen=True)
+class PredictionReader:
+    """Reads systems' predictions for one data set or, with a limit, for its first documents."""
 
+    dataset: Dataset
+    options: ReadOptions = _DEFAULTS  # the data's
+    allow_missing: bool = False
+    limit: int | None = None
 
-def held_predictions(
-    label: str,
-    given: Any,
-    documents: Sequence[Document],
-    task: Task,
-    options: ReadOptions = _DEFAULTS,
-    *,
-    allow_missing: bool = False,
-) -> Predictions:
-    """From a list in the documents' order, a dict by id, records, a DataFrame or a Series."""
-    if isinstance(given, Mapping):
-        given = [{"id": key, _ROLE: output} for key, output in given.items()]
-    elif hasattr(given, "to_frame"):
-        given = given.to_frame(_ROLE)
-    place, outputs = f"The system {label!r}", table_records(given)
-    if isinstance(outputs, str | bytes) or not isinstance(outputs, Iterable):
-        raise InputError(f"{place} must be a list with a prediction for each document, or a dict by id.")
-    rows = [
-        Row(f"{place}, prediction {number}", output if isinstance(output, Mapping) else {_ROLE: output})
-        for number, output in enumerate(outputs, 1)
-    ]
-    for row in rows:
-        if isinstance(row.values.get(_ROLE), Set):
-            raise InputError(f"{row.place} is a set, which has no order. Give a list, best first.")
-    return _from_rows(rows, place, documents, task, options, allow_missing)
-
-
-def _roles(task: Task, options: ReadOptions) -> Roles:
-    names = (_PREDICTED_NAMES[task], *_NEUTRAL_NAMES, *_PLAIN_NAMES[task])
-    return (
-        replace(options, id=options.id or None).as_hints().roles({"id": DOCUMENT_ALIASES["id"], _ROLE: names})
-    )
-
-
-def _from_rows(
-    rows: list[Row],
-    place: str,
-    documents: Sequence[Document],
-    task: Task,
-    options: ReadOptions,
-    allow_missing: bool,
-) -> Predictions:
-    assigned = _roles(task, options).assign(rows, place)
-    columns = assigned[_ROLE]
-    for row in rows:
-        if not any(column in row.values for column in columns):
-            raise InputError(
-                f"{row.place} has no {options.predictions or PREDICTION_KEY[task]!r}, only "
-                f"{name_some(row.values, 8)}. Add it, or name the column with --column predictions=NAME."
-            )
-    others = [name for name in (rows[0].values if rows else ()) if name not in (*columns, *_OWN_COLUMNS)]
-    ids = assigned["id"] or column_of_ids(rows, others, documents)
-    rows = aligned(rows, ids, documents, place)
-    check_complete(rows, columns, documents, place, allow_missing)
-    found: Predictions
-    if task == "summaries":
-        if len(columns) > 1 and any(len(row.values.keys() & columns) > 1 for row in rows):
-            raise InputError(
-                f"{place} has several summaries a row: {name_some(columns)}. Choose with --column predictions=NAME."
-            )
-        found = _parsed([cell(row, columns) for row in rows], rows, documents, task, options)
-    else:
-        by_column = [
-            _parsed([row.values.get(column) for row in rows], rows, documents, task, options)
-            for column in columns
-        ]
-        found = [[phrase for lists in by_column for phrase in lists[number]] for number in range(len(rows))]
-    is_named = any(folded(column) == folded(options.predictions) for column in columns)
-    rivals = (
-        [] if is_named else _could_be_predictions([name for name in others if name not in ids], rows, options)
-    )
-    if rivals and _is_the_gold(found, documents, task):
-        raise InputError(
-            f"{place}: {columns[0]!r} holds the gold, so the predictions may be in {name_some(rivals)}. "
-            "Name their column with --column predictions=NAME."
+    @collector_paused()
+    def from_file(self, path: Path) -> Outputs:
+        rows = read_rows(
+            path, prediction_roles(self.dataset.task, self.options), ROLE, self.options.as_hints()
         )
-    return found
+        if isinstance(rows, str):
+            rows = line_rows(rows, path, ROLE, (len(self.dataset.documents), len(self._scored)))
+        return self._from_rows(rows, str(path))
 
+    def from_values(self, label: str, given: Any) -> Outputs:
+        """From a list in the documents' order, a dict by id, records, a DataFrame or a Series."""
+        if isinstance(given, Mapping):
+            given = [{"id": key, ROLE: output} for key, output in given.items()]
+        elif hasattr(given, "to_frame"):
+            given = given.to_frame(ROLE)
+        place, outputs = f"The system {label!r}", table_records(given)
+        if isinstance(outputs, str | bytes) or not isinstance(outputs, Iterable):
+            raise InputError(f"{place} must be a list with a prediction for each document, or a dict by id.")
+        rows = [
+            Row(f"{place}, prediction {number}", output if isinstance(output, Mapping) else {ROLE: output})
+            for number, output in enumerate(outputs, 1)
+        ]
+        return self._from_rows(rows, place)
 
-def _could_be_predictions(columns: list[Any], rows: Sequence[Row], options: ReadOptions) -> list[Any]:
-    """The columns that are no part of a document, and hold texts or lists that differ between rows."""
-    roles = options.as_hints().roles()
-    known = {
-        name
-        for role in ("id", "title", "text", "category", "sections")
-        for name in roles.candidates(role, columns)
-    }
+    @property
+    def _scored(self) -> Sequence[Document]:
+        return self.dataset.documents[: self.limit]
 
-    def varies(column: Any) -> bool:
-        values = (row.values.get(column) for row in rows)
-        texts = {str(value) for value in values if isinstance(value, str) or is_list(value)}
-        return sum(any(map(str.isalpha, text)) for text in texts) > 1
+    def _from_rows(self, rows: list[Row], place: str) -> Outputs:
+        options, documents = self.options, self._scored
+        rows, notes = batches.result_rows(rows, ROLE) if batches.are_results(rows) else (rows, [])
+        assigned = prediction_roles(self.dataset.task, options).assign(rows, place)
+        columns, id_columns = assigned[ROLE], assigned["id"]
+        check_present(rows, columns, self.dataset.task, options)
+        taken = (*columns, *id_columns, *OWN_COLUMNS)
+        others = [name for name in (rows[0].values if rows else ()) if name not in taken]
 
-    return [column for column in columns if column not in known and varies(column)]
+        pairing = Aligner(rows, self.dataset.documents, place, len(documents)).pair(
+            id_columns, others, options.id
+        )
+        if not id_columns or pairing.are_row_numbers:
+            notes.append(f"The predictions were paired with the documents by {pairing.basis}.")
+        rows = in_documents_order(rows, pairing, len(documents), place)
+        notes += self._missing(rows, columns, place)
+        answers = self._answers(rows, columns, place)
+        predictions = [answer.value for answer in answers]
 
+        if rivals := could_be_predictions([name for name in others if name != pairing.column], rows, options):
+            notes.append(f"The predictions were read from {name_some(columns)}.")
+            if not any(folded(column) == folded(options.predictions) for column in columns):
+                check_not_the_gold(predictions, documents, rivals, f"{place}: {columns[0]!r}")
+        return Outputs(predictions, [*notes, *cleaning_note(answers)])
 
-def _is_the_gold(predictions: Predictions, documents: Sequence[Document], task: Task) -> bool:
-    def repeats_gold(prediction: Any, document: Document) -> bool:
-        if task == "keyphrases":
-            return {forms[0] for forms in document.keyphrases or ()} == set(prediction)
-        references = document.references()
-        return prediction.split() in [text.split() for text in (*references, " ".join(references))]
+    def _missing(self, rows: list[Row], columns: list[Any], place: str) -> list[str]:
+        """A null, which a failed call leaves, is as missing as no row. An empty list or text is a prediction."""
+        missing = {
+            document.id: row
+            for document, row in zip(self._scored, rows, strict=True)
+            if all(is_missing(row.values.get(column)) for column in columns)
+        }
+        if not missing:
+            return []
+        null = next((f" ({row.place} holds null)" for row in missing.values() if row.values), "")
+        lack = f"{place} has no prediction for {name_some(missing)}{null}."
+        if not self.allow_missing:
+            raise InputError(f"{lack} Add them, or score them as 0 with --allow-missing.")
+        logger.warning("%s They score 0.", lack)
+        return [f"{len(missing):,} of the {len(rows):,} documents have no prediction, and score 0."]
 
-    pairs = [pair for pair in zip(predictions, documents, strict=True) if pair[1].gold(task)]
-    return 2 * sum(repeats_gold(*pair) for pair in pairs) > len(pairs)
-
-
-def _parsed(
-    outputs: list[Any], rows: Sequence[Row], documents: Sequence[Document], task: Task, options: ReadOptions
-) -> list[Any]:
-    outputs = ["" if is_missing(output) else output for output in outputs]
-    texts, places = [document.text for document in documents], [row.place for row in rows]
-    return [raised(each).value for each in parse_answers(outputs, texts, task, places, options.separator)]
+    def _answers(self, rows: list[Row], columns: list[Any], place: str) -> list[Parsed[Any]]:
+        """Numbered columns with a phrase in each make one list. Records may also spell one name in several ways."""
+        outputs = []
+        for row in rows:
+            cells = [
+                as_text(value, row.place, ROLE) if isinstance(value, Real) else value  # a spreadsheet's 1984
+                for column in columns
+                if not is_missing(value := row.values.get(column))
+            ]
+            is_a_phrase_a_cell = all(
+                isinstance(cell, str) and ";" not in cell and cell.count(",") < 2 for cell in cells
+            )
+            if len(cells) > 1 and (self.dataset.task == "summaries" or not is_a_phrase_a_cell):
+                raise several_systems(columns, place)
+            outputs.append(cells if len(cells) > 1 else next(iter(cells), ""))
+        texts, places = [document.text for document in self._scored], [row.place for row in rows]
+        return list(
+            map(raised, parse_answers(outputs, texts, self.dataset.task, places, self.options.separator))
+        )

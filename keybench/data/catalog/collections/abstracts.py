@@ -65,5 +65,5 @@ def scitldr(manifest: Manifest, split: str, gold: None) -> Iterator[Document]:
             ("\n".join(filter(None, map(squeeze, paper["source"]))),),
             squeeze(paper["title"]),
             summaries=tuple(map(squeeze, paper["target"])),
-            one_sentence_per_line=True,
+            one_sentence_per_line=manifest.one_sentence_per_line,
         )

@@ -18,5 +18,5 @@ def dialogsum(manifest: Manifest, split: str, gold: str) -> Iterator[Document]:
             record["fname"],
             ("\n".join(filter(None, map(squeeze, lines_of(record["dialogue"])))),),
             summaries=summaries[:1] if gold == "first" else summaries,
-            one_sentence_per_line=True,
+            one_sentence_per_line=manifest.one_sentence_per_line,
         )

@@ -1,0 +1,4 @@
+# @package datasets.arxiv
+dataset: arxiv
+split: null
+gold: null

@@ -1,0 +1,4 @@
+# @package datasets.cnn_dailymail
+dataset: cnn_dailymail
+split: null
+gold: null

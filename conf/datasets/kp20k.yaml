@@ -1,0 +1,4 @@
+# @package datasets.kp20k
+dataset: kp20k
+split: null
+gold: null

@@ -1,0 +1,4 @@
+# @package datasets.kptimes
+dataset: kptimes
+split: null
+gold: null

@@ -1,0 +1,4 @@
+# @package datasets.pubmed
+dataset: pubmed
+split: null
+gold: null

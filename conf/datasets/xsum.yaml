@@ -1,0 +1,4 @@
+# @package datasets.xsum
+dataset: xsum
+split: null
+gold: null
