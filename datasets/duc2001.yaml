@@ -9,7 +9,7 @@ source: https://github.com/boudinfl/duc-2001-pre
 notes:
   - DUC-2001's article WSJ910628-0109 is empty in the published text, and counts with a score of 0.
 bibtex: |
-  @inproceedings{wan2008single,
+  @inproceedings{wan2008,
     author = {Wan, Xiaojun and Xiao, Jianguo},
     title = {Single Document Keyphrase Extraction Using Neighborhood Knowledge},
     booktitle = {Proceedings of AAAI},

@@ -8,10 +8,11 @@ terms: Common Crawl's terms for the text; Apache-2.0 for the labels
 source: https://github.com/flatton/keyphrase_extraction_tools
 bibtex: |
   @inproceedings{fujiwara2025keyphrase,
-    author = {{藤原 知樹}},
-    title = {埋め込みモデルベースの教師なしキーフレーズ抽出における長文に対する抽出精度の改善},
-    booktitle = {言語処理学会第31回年次大会},
+    author = {Fujiwara, Tomoki},
+    title = {Improving the Accuracy of Embedding-Based Unsupervised Keyphrase Extraction on Long Texts},
+    booktitle = {Proceedings of the 31st Annual Meeting of the Association for Natural Language Processing},
     pages = {4310--4315},
+    note = {In Japanese; name romanized and title translated},
     year = {2025},
   }
 files:

@@ -7,7 +7,7 @@ labelled_by: Students
 terms: Repository Apache-2.0
 source: https://github.com/boudinfl/wikinews-2013-pre
 bibtex: |
-  @inproceedings{bougouin2013topicrank,
+  @inproceedings{bougouin2013,
     author = {Bougouin, Adrien and Boudin, Florian and Daille, B{\'e}atrice},
     title = {{TopicRank}: Graph-Based Topic Ranking for Keyphrase Extraction},
     booktitle = {Proceedings of IJCNLP},

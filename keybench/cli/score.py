@@ -4,7 +4,7 @@ import argparse
 import re
 from pathlib import Path
 
-from keybench.cli.run import add_comparison_arguments, finish, out_folder, values_of
+from keybench.cli.run import add_comparison_arguments, carry_out
 from keybench.errors import InputError
 
 _OVERRIDE = re.compile(r"\+*[\w.-]+=.*")
@@ -23,7 +23,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--references",
         metavar="PATH",
         action="append",
-        help="gold without source texts, by line or by id, with task=keyphrases|summaries; repeat it for several references",
+        help="gold without source texts, by line or by id, with task=keyphrases|summaries; it may repeat",
     )
     parser.add_argument(
         "--allow-missing", action="store_true", help="score documents that have no prediction as 0"
@@ -32,18 +32,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def execute(arguments: argparse.Namespace) -> int:
-    from keybench.api.runs import plan_run, run_into
-
     overrides = [word for word in arguments.words if _OVERRIDE.fullmatch(word) and not Path(word).exists()]
     files = [word for word in arguments.words if word not in overrides]
     if not files:
         raise InputError(
             "Name at least one file or folder of predictions, as in: keybench score mine.jsonl datasets=[inspec]"
         )
-    values = {
-        "allow_missing": arguments.allow_missing,
-        **values_of(arguments, overrides),
+    settings = {
         "predictions": files,
         "references": arguments.references,
+        "allow_missing": arguments.allow_missing,
     }
-    return finish(run_into(plan_run(values), out_folder(arguments)))
+    return carry_out(arguments, overrides, settings)

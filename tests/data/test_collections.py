@@ -3,7 +3,6 @@
 import shutil
 
 import pytest
-import yaml
 
 from keybench.data.catalog.collections.duc import story
 from keybench.data.catalog.collections.papers import parse_paper
@@ -15,7 +14,6 @@ from keybench.data.catalog.named_sets import (
     training_documents,
 )
 from keybench.errors import InputError
-from keybench.files import bundled
 
 # documents, first id, last id, gold phrases or references
 PINNED = {
@@ -86,15 +84,11 @@ def test_counts_and_ids_are_pinned_and_no_markup_is_left(name, split, shared):
 
 
 @pytest.mark.parametrize("name", dataset_names())
-def test_every_set_has_its_facts_a_pin_and_a_config(name):
+def test_every_set_has_its_facts_and_a_pin(name):
     facts = manifest(name)
     assert facts.terms and facts.labelled_by and (facts.bibtex or name.startswith("sample_"))
     assert facts.hub or {(name, split) for split, count in facts.splits.items() if count} <= PINNED.keys()
     assert (facts.task == "summaries") == bool(facts.protocol and facts.metrics and facts.budget)
-    config = bundled("conf") / "datasets" / f"{name}.yaml"
-    assert config.exists() == (facts.task != "categories")
-    if config.exists():
-        assert yaml.safe_load(config.read_text()) == {"dataset": name, "split": None, "gold": None}
 
 
 def test_inspec_has_titles_unwrapped_phrases_and_two_gold_sets(shared):

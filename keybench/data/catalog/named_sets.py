@@ -108,6 +108,7 @@ def dataset_of(split: Split, documents: Sequence[Document]) -> Dataset:
         train_name=f"{train.dataset}/{train.name}" if train else None,
         bibtex=facts.bibtex,
         notes=facts.notes,
+        trains_statistics=not facts.hub,
     )
 
 

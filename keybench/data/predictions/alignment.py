@@ -5,8 +5,8 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import takewhile
 from numbers import Real
-from os.path import commonprefix
 from typing import Any, NamedTuple
 
 from keybench.data.catalog.collections.cleaning import in_order
@@ -37,6 +37,16 @@ def in_documents_order(rows: Sequence[Row], pairing: Pairing, count: int, place:
     """A row for each of the `count` documents. A missing one is empty."""
     by_position = dict(zip(pairing.positions, rows, strict=True))
     return [by_position.get(position, Row(place, {})) for position in range(count)]
+
+
+def _without_shared_start(keys: list[str]) -> list[str]:
+    """Of "request-7" and "request-12", the numbers. Of "task-C-1" and "task-H-4", the ids."""
+    letters = (
+        first
+        for first, _ in takewhile(lambda pair: pair[0] == pair[1], zip(min(keys), max(keys), strict=False))
+    )
+    start = "".join(letters).rstrip("0123456789")
+    return [key.removeprefix(start) for key in keys]
 
 
 @dataclass
@@ -168,8 +178,7 @@ class Aligner:
 
     def _readings(self, keys: list[str], column: Any) -> Iterator[Pairing]:
         """As ids or row numbers, also after a start that they share, as in "request-7"."""
-        prefix = commonprefix(keys).rstrip("0123456789")
-        bare = [key.removeprefix(prefix) for key in keys]
+        bare = _without_shared_start(keys)
         numbers = [int(key) for key in bare if key.isdecimal() and len(key) < 19]
         if as_ids := self._as_ids(keys, column) or self._as_ids(bare, column):
             yield as_ids

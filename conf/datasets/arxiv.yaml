@@ -1,4 +1,0 @@
-# @package datasets.arxiv
-dataset: arxiv
-split: null
-gold: null

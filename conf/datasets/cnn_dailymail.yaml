@@ -1,4 +1,0 @@
-# @package datasets.cnn_dailymail
-dataset: cnn_dailymail
-split: null
-gold: null

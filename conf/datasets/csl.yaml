@@ -1,4 +1,0 @@
-# @package datasets.csl
-dataset: csl
-split: null
-gold: null

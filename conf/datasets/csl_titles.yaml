@@ -1,4 +1,0 @@
-# @package datasets.csl_titles
-dataset: csl_titles
-split: null
-gold: null

@@ -1,4 +1,0 @@
-# @package datasets.dialogsum
-dataset: dialogsum
-split: null
-gold: null

@@ -1,4 +1,0 @@
-# @package datasets.duc2004
-dataset: duc2004
-split: null
-gold: null

@@ -1,4 +1,0 @@
-# @package datasets.inspec
-dataset: inspec
-split: null
-gold: null

@@ -1,4 +1,0 @@
-# @package datasets.kdd
-dataset: kdd
-split: null
-gold: null

@@ -1,4 +1,0 @@
-# @package datasets.kp20k
-dataset: kp20k
-split: null
-gold: null

@@ -1,4 +1,0 @@
-# @package datasets.kp20k_sample
-dataset: kp20k_sample
-split: null
-gold: null

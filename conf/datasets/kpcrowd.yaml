@@ -1,4 +1,0 @@
-# @package datasets.kpcrowd
-dataset: kpcrowd
-split: null
-gold: null

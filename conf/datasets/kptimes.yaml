@@ -1,4 +1,0 @@
-# @package datasets.kptimes
-dataset: kptimes
-split: null
-gold: null

@@ -1,4 +1,0 @@
-# @package datasets.krapivin
-dataset: krapivin
-split: null
-gold: null

@@ -1,4 +1,0 @@
-# @package datasets.krapivin_gen
-dataset: krapivin_gen
-split: null
-gold: null

@@ -1,4 +1,0 @@
-# @package datasets.lcsts
-dataset: lcsts
-split: null
-gold: null

@@ -1,4 +1,0 @@
-# @package datasets.news_writers
-dataset: news_writers
-split: null
-gold: null

@@ -1,4 +1,0 @@
-# @package datasets.nus
-dataset: nus
-split: null
-gold: null

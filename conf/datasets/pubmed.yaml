@@ -1,4 +1,0 @@
-# @package datasets.pubmed
-dataset: pubmed
-split: null
-gold: null

@@ -1,4 +1,0 @@
-# @package datasets.sample_summaries
-dataset: sample_summaries
-split: null
-gold: null

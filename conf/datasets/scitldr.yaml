@@ -1,4 +1,0 @@
-# @package datasets.scitldr
-dataset: scitldr
-split: null
-gold: null

@@ -1,4 +1,0 @@
-# @package datasets.semeval2010
-dataset: semeval2010
-split: null
-gold: null

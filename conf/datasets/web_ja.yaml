@@ -1,4 +1,0 @@
-# @package datasets.web_ja
-dataset: web_ja
-split: null
-gold: null

@@ -1,4 +1,0 @@
-# @package datasets.wikinews_fr
-dataset: wikinews_fr
-split: null
-gold: null

@@ -1,4 +1,0 @@
-# @package datasets.www
-dataset: www
-split: null
-gold: null

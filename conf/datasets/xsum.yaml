@@ -1,4 +1,0 @@
-# @package datasets.xsum
-dataset: xsum
-split: null
-gold: null
