@@ -6,7 +6,7 @@ from typing import Any
 
 from keybench.config.settings import Settings, require_task
 from keybench.data.model import Budget, Dataset, Task
-from keybench.errors import InputError, unknown_name
+from keybench.errors import InputError, name_some, unknown_name
 from keybench.files import absolute
 from keybench.metrics.evaluator import Evaluator
 from keybench.metrics.names import DEFAULT_METRICS, PROTOCOL_METRICS
@@ -18,6 +18,19 @@ from keybench.redaction import redacted
 from keybench.store import answers_folder
 
 _FROM_PYTHON = "<python>"
+# The protocol's fields that only some metrics follow, each with its name in their signatures.
+_IN_SIGNATURES = {
+    "match": "match",
+    "precision_over": "prec",
+    "average": "avg",
+    "filter_predictions": "pred",
+    "without_gold": "nogold",
+    "multi_reference": "refs",
+    "sentences": "sent",
+    "remove_stop_words": "stop",
+    "max_words": "limit",
+    "max_bytes": "limit",
+}
 
 
 def check_metrics(settings: Settings) -> list[Chosen]:
@@ -81,6 +94,12 @@ def require_applied(settings: Settings, evaluators: Sequence[Evaluator]) -> None
         raise InputError(
             "`protocol` says how to score against gold, and this run's data has none. Leave it out."
         )
+    signatures = "".join(f"|{each.signature(name)}" for each in evaluators for name in each.metrics)
+    for field, shown in _IN_SIGNATURES.items():
+        if settings.protocol.get(field) is not None and f"|{shown}:" not in signatures:
+            raise InputError(
+                f"protocol.{field} changes none of this run's metrics ({name_some(sorted(scored))}). Leave it out."
+            )
 
 
 def scoring_config(settings: Settings) -> dict[str, Any]:

@@ -38,7 +38,7 @@ def _distinct_phrases(phrases: list[list[str]]) -> list[list[str]]:
 
 class Matcher:
     def __init__(self, protocol: KeyphraseProtocol, language: str, gold_stemmer: str | None) -> None:
-        kind = GenerationNormalizer if protocol.tokenizer == "generation" else PhraseNormalizer
+        kind = GenerationNormalizer if protocol.tokens == "generation" else PhraseNormalizer
         self.protocol, self.normalizer = protocol, kind(language, gold_stemmer, protocol.stem)
         self.key = Memo(self.normalizer.predicted).__getitem__  # systems return many of the same phrases
         self.gold_key = Memo(self.normalizer.gold).__getitem__
@@ -47,8 +47,8 @@ class Matcher:
         """How phrases become keys, for signatures."""
         protocol, normalizer = self.protocol, self.normalizer
         choices = {"lang": normalizer.language}
-        if protocol.tokenizer != "unicode":
-            choices["tok"] = protocol.tokenizer
+        if protocol.tokens != "standard":
+            choices["tok"] = protocol.tokens
         choices["stem"] = normalizer.stemmer
         if normalizer.gold_stemmer:
             choices["goldstem"] = normalizer.gold_stemmer

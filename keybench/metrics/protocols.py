@@ -22,7 +22,7 @@ class KeyphraseProtocol:
     gold: Part = "all"
     filter_predictions: bool = True  # with present or absent gold, keep only predictions of that kind
     without_gold: Literal["skip", "zero"] = "skip"
-    tokenizer: Literal["unicode", "generation"] = "unicode"
+    tokens: Literal["standard", "generation"] = "standard"
     max_phrases: Positive | None = None  # of a list as it is given, with its repeats
 
 
@@ -75,7 +75,7 @@ PROTOCOLS: dict[Task, dict[str, Protocol]] = {
             precision_over="k",
             average="f-of-means",
             without_gold="zero",
-            tokenizer="generation",
+            tokens="generation",
             max_phrases=200,
         ),
     },

@@ -1,18 +1,21 @@
 """Whether a difference between methods is more than chance."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from keybench.arrays import Floats
+from keybench.arrays import Floats, Ints
 from keybench.metrics import seeds
 from keybench.metrics.aggregate import aggregate
 
 MOST_UNITS = 4096  # past this many documents, they are swapped in groups
 _VALUES_AT_ONCE = 500_000
+_PAIRS_AT_ONCE = 500
 _ROUNDING = 1e-12
+_ALWAYS_IN_FULL = 20_000  # resamples; where a large table needs more, only the close calls get them all
+_ENOUGH_AS_LARGE = 200  # such swaps give p to within 7% (Besag and Clifford, 1991)
 
 
 def resamples_for(tests: int, alpha: float) -> int:
@@ -59,24 +62,55 @@ def randomization_test(
     if n == 0 or not pairs:
         return np.ones(len(pairs))
     rows = np.stack([_units(system) for system in systems], axis=1).astype(float)  # (units, systems, width)
-    units, sums = len(rows), rows.sum(axis=0)
-    first, second = np.array(pairs).T
-    scores = aggregate(aggregation, sums, n)
+    units, (first, second) = len(rows), np.array(pairs).T
+    scores = aggregate(aggregation, rows.sum(axis=0), n)
     observed = np.abs(scores[first] - scores[second]) - _ROUNDING
-    step = max(1, _VALUES_AT_ONCE // max(units, len(pairs) * rows.shape[2]))
-    as_large = np.zeros(len(pairs))
+    is_exact = 2**units <= resamples
+    stops_early = resamples > _ALWAYS_IN_FULL and not is_exact
+    as_large, tried = np.zeros(len(pairs)), np.zeros(len(pairs))
+    is_open = np.ones(len(pairs), dtype=bool)
+    if stops_early and aggregation == "mean":
+        is_open = _hoeffding_bound(rows[..., 0], first, second) > 1 / (1 + resamples)
+        tried[~is_open] = resamples
+    step = max(1, _VALUES_AT_ONCE // max(units, min(len(pairs), _PAIRS_AT_ONCE) * rows.shape[2]))
     for swaps in _swaps(units, resamples, seed, step):
-        leaving = (swaps @ rows.reshape(units, -1)).reshape(len(swaps), *sums.shape)
-        moved = leaving[:, second] - leaving[:, first]  # (swaps, pairs, width)
-        if aggregation == "mean":  # linear, so the difference needs no second aggregation
-            difference = (sums[first] - sums[second] + 2 * moved)[..., 0] / n
-        else:
-            # Rounding must not turn a sum of nothing into a tiny divisor.
-            swapped = sums[first] + moved, sums[second] - moved
-            one, other = (aggregate(aggregation, np.where(abs(part) < 1e-9, 0, part), n) for part in swapped)
-            difference = one - other
-        as_large += (np.abs(difference) >= observed).sum(axis=0)
-    return as_large / 2**units if 2**units <= resamples else (1 + as_large) / (1 + resamples)
+        if not is_open.any():
+            break
+        differences = _differences_after(swaps, aggregation, rows, n)
+        for some in np.array_split(np.flatnonzero(is_open), math.ceil(is_open.sum() / _PAIRS_AT_ONCE)):
+            as_large[some] += (np.abs(differences(first[some], second[some])) >= observed[some, None]).sum(
+                axis=1
+            )
+        tried[is_open] += len(swaps)
+        if stops_early:
+            is_open &= as_large < _ENOUGH_AS_LARGE
+    return as_large / tried if is_exact else (1 + as_large) / (1 + tried)
+
+
+def _differences_after(
+    swaps: Floats, aggregation: str, rows: Floats, n: int
+) -> Callable[[Ints, Ints], Floats]:
+    """For two lists of systems, (pairs, swaps): by how much the first then outscores the second."""
+    sums = rows.sum(axis=0)[:, None]
+    leaving = (rows.reshape(len(rows), -1).T @ swaps.T).reshape(*rows.shape[1:], -1).swapaxes(1, 2)
+    if aggregation == "mean":  # linear, so each system's share of a difference is worked out once
+        share = (sums - 2 * leaving)[..., 0] / n
+        return lambda first, second: share[first] - share[second]
+
+    def score(system: Ints, other: Ints) -> Floats:
+        swapped = sums[system] - leaving[system] + leaving[other]
+        # Rounding must not turn a sum of nothing into a tiny divisor.
+        return aggregate(aggregation, np.where(np.abs(swapped) < 1e-9, 0, swapped), n)
+
+    return lambda first, second: score(first, second) - score(second, first)
+
+
+def _hoeffding_bound(values: Floats, first: Ints, second: Ints) -> Floats:
+    """The test's p for means is at most 2 exp(-(sum of d)^2 / (2 sum of d^2)), d being the units' differences."""
+    centred = values - values.mean(axis=1, keepdims=True)
+    products, sums = centred.T @ centred, centred.sum(axis=0)
+    squares = products[first, first] + products[second, second] - 2 * products[first, second]
+    return 2 * np.exp(-((sums[first] - sums[second]) ** 2) / (2 * np.maximum(squares, 0) + _ROUNDING))
 
 
 def paired_test(

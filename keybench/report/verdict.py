@@ -4,20 +4,21 @@ import math
 from collections import Counter
 from xml.etree import ElementTree
 
-from keybench.metrics.names import display_scale
+from keybench.metrics import seeds
 from keybench.report.controls import visible
 from keybench.report.outline import Block, Line
 from keybench.report.tables import Entry, Heading, Row, Table
 from keybench.report.wording import counted
-from keybench.runs.check import Finding, Verdict
+from keybench.runs.check import Finding, Verdict, default_tolerance
 
 
-def _points(finding: Finding, value: float, form: str = ".2f") -> str:
-    return "" if math.isnan(value) else format(value * display_scale(finding.before.metric), form)
+def _points(finding: Finding, value: float, more_digits: int = 0, sign: str = "") -> str:
+    digits = (2 if finding.facts.digits <= 2 else 4) + more_digits
+    return "" if math.isnan(value) else f"{value * finding.facts.scale:{sign}.{digits}f}"
 
 
 def _change(finding: Finding) -> str:
-    return _points(finding, finding.after - finding.before.value, "+.3f")
+    return _points(finding, finding.after - finding.before.value, 1, "+")
 
 
 def _cell(finding: Finding) -> str:
@@ -30,24 +31,35 @@ def _reason(finding: Finding) -> str:
     if finding.status == "missing":
         return f"{_cell(finding)} has no {finding.before.metric} in the run."
     before, after = _points(finding, finding.before.value), _points(finding, finding.after)
-    reason = f"{_cell(finding)}: {finding.before.metric} fell from {before} to {after}."
+    moved = "fell" if finding.facts.sign > 0 else "rose"
+    reason = f"{_cell(finding)}: {finding.before.metric} {moved} from {before} to {after}."
     drops = [
-        f"{drop.id} ({_points(finding, drop.before, '.1f')} to {_points(finding, drop.after, '.1f')})"
+        f"{drop.id} ({_points(finding, drop.before, -1)} to {_points(finding, drop.after, -1)})"
         for drop in finding.worst
     ]
     return f"{reason} Worst documents: {', '.join(drops)}." if drops else reason
 
 
+def _rule(verdict: Verdict) -> str:
+    tolerances = {
+        default_tolerance(finding.facts) if verdict.tolerance is None else verdict.tolerance
+        for finding in verdict.findings
+    }
+    usual, *finer = sorted(tolerances, reverse=True)
+    worsen = "fall" if all(finding.facts.sign > 0 for finding in verdict.findings) else "get worse"
+    rule = f"A score may {worsen} by {usual:g} points" + "".join(f" ({each:g} if unscaled)" for each in finer)
+    if verdict.alpha is None:
+        return rule
+    test = "paired randomization test" + f"; {seeds.METHOD}" * verdict.has_seeds
+    return f"{rule}, or by more if that is not significant ({test}, Holm's correction, alpha = {verdict.alpha:g})"
+
+
 def verdict_blocks(verdict: Verdict) -> list[Block]:
     statuses = Counter(finding.status for finding in verdict.findings)
-    rule = f"A score may fall by {verdict.tolerance:g} points"
-    if verdict.alpha is not None:
-        rule += ", or by more if that is not significant (paired randomization test, Holm's correction, "
-        rule += f"alpha = {verdict.alpha:g})"
     tally = ", ".join(f"{number} {status}" for status, number in statuses.most_common())
     blocks: list[Block] = [
         Line("title", f"Check {'passed' if verdict.passed else 'failed'}"),
-        Line("text", f"{counted(len(verdict.findings), 'score')}: {tally}. {rule}."),
+        Line("text", f"{counted(len(verdict.findings), 'score')}: {tally}. {_rule(verdict)}."),
     ]
     names = ["metric", "baseline", "run", "change", *["p"] * (verdict.alpha is not None), "status"]
     rows: dict[str, list[Row]] = {}

@@ -1,29 +1,27 @@
 """The regression gate: a run against a baseline."""
 
 import math
-import shutil
-from dataclasses import dataclass, field, replace
-from pathlib import Path
-from tempfile import TemporaryDirectory
+from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 import numpy as np
 
 from keybench.errors import InputError, name_some
-from keybench.files import atomic
-from keybench.metrics.aggregate import per_document
-from keybench.metrics.names import display_scale
-from keybench.metrics.significance import holm, randomization_test, resamples_for
-from keybench.runs import folder
-from keybench.runs.results import Results
-from keybench.runs.scores import Score
+from keybench.metrics.base import MetricFacts
+from keybench.metrics.significance import holm, paired_test, resamples_for
+from keybench.runs.baseline import UPDATE, require_whole
+from keybench.runs.results import DatasetFacts, Results
+from keybench.runs.scores import Score, facts_of
 
 TOLERANCE = 0.01  # in points: less than one lost phrase costs F1@10 on 500 abstracts
-UPDATE = "keybench check RUN --baseline BASELINE --update"
+FINE_TOLERANCE = 0.0001  # the same, for a metric that tables show unscaled, to three places
 _DOCUMENTS_NAMED = 5
 _ROUNDING = 1e-9
 
-Status = Literal["unchanged", "improved", "tolerated", "not significant", "regressed", "missing", "failed"]
+# "changed" is for a metric that has no better direction.
+Status = Literal[
+    "unchanged", "changed", "improved", "tolerated", "not significant", "regressed", "missing", "failed"
+]
 
 
 class Drop(NamedTuple):
@@ -37,6 +35,7 @@ class Finding:
     """What became of one of the baseline's scores."""
 
     before: Score
+    facts: MetricFacts
     after: float
     status: Status
     failure: str = ""
@@ -50,9 +49,10 @@ class Finding:
 
 class Verdict(NamedTuple):
     findings: list[Finding]
-    tolerance: float
+    tolerance: float | None  # None: each metric's default
     alpha: float | None
     notes: list[str]
+    has_seeds: bool
 
     @property
     def passed(self) -> bool:
@@ -60,12 +60,14 @@ class Verdict(NamedTuple):
 
 
 def check(
-    run: Results, baseline: Results, tolerance: float = TOLERANCE, alpha: float | None = None
+    run: Results, baseline: Results, tolerance: float | None = None, alpha: float | None = None
 ) -> Verdict:
     """Compare each of the baseline's scores with the run's. `tolerance` is in points, as tables show them.
 
-    With `alpha`, a fall counts only if it is significant too.
+    With `alpha`, a change for the worse counts only if it is significant too.
     """
+    require_whole(run, "run", "Run it again.")
+    require_whole(baseline, "baseline", f"Restore it, or make it anew with: {UPDATE}")
     expected = [score for score in baseline.scores if not math.isnan(score.value)]
     if not expected:
         raise InputError("The baseline has no scores to check. Make it from a run on data with gold.")
@@ -74,39 +76,64 @@ def check(
         run, baseline, [(score, scores[score[:3]]) for score in expected if score[:3] in scores]
     )
     failures = {(cell.dataset, cell.method): cell.failure or "" for cell in run.failures}
-    findings = []
+    datasets, findings = {facts.name: facts for facts in baseline.datasets}, []
     for before in expected:
+        facts = facts_of(datasets[before.dataset], before.metric)
         if before[:2] in failures:
-            findings.append(Finding(before, math.nan, "failed", failures[before[:2]]))
+            findings.append(Finding(before, facts, math.nan, "failed", failures[before[:2]]))
         elif before[:3] not in scores:
-            findings.append(Finding(before, math.nan, "missing"))
+            findings.append(Finding(before, facts, math.nan, "missing"))
         else:
             after = scores[before[:3]].value
-            findings.append(Finding(before, after, _status(before, after, tolerance)))
+            findings.append(Finding(before, facts, after, _status(after - before.value, facts, tolerance)))
     if alpha is not None:
         _test(findings, run, baseline, alpha)
     for finding in findings:
         if finding.status == "regressed":
-            finding.worst = _worst_documents(finding.before[:3], run, baseline)
-    return Verdict(findings, tolerance, alpha, _notes(run, baseline, findings))
+            finding.worst = _worst_documents(finding, run, baseline)
+    has_seeds = any(score.runs > 1 for score in [*expected, *scores.values()])
+    return Verdict(findings, tolerance, alpha, _notes(run, baseline, findings), has_seeds)
 
 
-def _status(before: Score, after: float, tolerance: float) -> Status:
-    change = (after - before.value) * display_scale(before.metric)
-    if abs(change) <= _ROUNDING:
+def default_tolerance(facts: MetricFacts) -> float:
+    return TOLERANCE if facts.digits <= 2 else FINE_TOLERANCE
+
+
+def _status(change: float, facts: MetricFacts, tolerance: float | None) -> Status:
+    gain = change * facts.scale * facts.sign
+    if abs(change * facts.scale) <= _ROUNDING:
         return "unchanged"
-    return "improved" if change > 0 else "tolerated" if -change <= tolerance + _ROUNDING else "regressed"
+    if gain >= 0:
+        return "improved" if facts.sign else "changed"
+    allowed = default_tolerance(facts) if tolerance is None else tolerance
+    return "tolerated" if -gain <= allowed + _ROUNDING else "regressed"
+
+
+def _extent(facts: DatasetFacts) -> str:
+    return (
+        "all its documents"
+        if facts.limit is None
+        else f"its first {facts.limit} documents (limit={facts.limit})"
+    )
 
 
 def _require_comparable(run: Results, baseline: Results, pairs: list[tuple[Score, Score]]) -> None:
     cure = f"Such scores can't be compared. Undo the change or, if you meant it, give: {UPDATE}"
-    hashes = {facts.name: facts.hash for facts in run.datasets}
-    for facts in baseline.datasets:
-        if hashes.get(facts.name, facts.hash) != facts.hash:
+    datasets = {facts.name: facts for facts in run.datasets}
+    for earlier in baseline.datasets:
+        now = datasets.get(earlier.name, earlier)
+        if now.limit != earlier.limit:
             raise InputError(
-                f"The data of {facts.name!r} has changed: its hash is {hashes[facts.name][:12]}, "
-                f"and the baseline's {facts.hash[:12]}. {cure}"
+                f"The run scores {now.name!r} on {_extent(now)}, and the baseline on {_extent(earlier)}. {cure}"
             )
+        if now.hash != earlier.hash:
+            raise InputError(
+                f"The data of {now.name!r} has changed: its hash is {now.hash[:12]}, "
+                f"and the baseline's {earlier.hash[:12]}. {cure}"
+            )
+        for metric in (metric for metric in earlier.metrics if metric in now.metrics):
+            if facts_of(now, metric).direction != facts_of(earlier, metric).direction:
+                raise InputError(f"The better direction of {metric} is not the baseline's. {cure}")
     for before, after in pairs:
         place = f"{before.metric} on {before.dataset!r}"
         if before.signature != after.signature:
@@ -140,7 +167,7 @@ def _test(findings: list[Finding], run: Results, baseline: Results, alpha: float
     for finding in changed:
         before, after = baseline.counts[finding.before[:3]], run.counts[finding.before[:3]]
         p_values += [
-            *randomization_test(after.aggregation, [before.rows, after.rows], [(0, 1)], run.seed, resamples)
+            *paired_test(after.aggregation, [before.runs, after.runs], [(0, 1)], run.seed, resamples)
         ]
     for finding, p in zip(changed, holm(p_values).tolist(), strict=True):
         finding.p_holm = p
@@ -148,15 +175,14 @@ def _test(findings: list[Finding], run: Results, baseline: Results, alpha: float
             finding.status = "not significant"
 
 
-def _worst_documents(key: tuple[str, str, str], run: Results, baseline: Results) -> list[Drop]:
+def _worst_documents(finding: Finding, run: Results, baseline: Results) -> list[Drop]:
+    key = finding.before[:3]
     if not _are_paired(key, run, baseline):
         return []
-    before, after = (
-        per_document(kept.aggregation, kept.rows) for kept in (baseline.counts[key], run.counts[key])
-    )
-    worst = np.argsort(after - before, kind="stable")[:_DOCUMENTS_NAMED]
-    ids = run.counts[key].ids
-    return [Drop(ids[at], float(before[at]), float(after[at])) for at in worst if after[at] < before[at]]
+    before, after = baseline.counts[key].per_document(), run.counts[key].per_document()
+    gain, ids = (after - before) * finding.facts.sign, run.counts[key].ids
+    worst = np.argsort(gain, kind="stable")[:_DOCUMENTS_NAMED]
+    return [Drop(ids[at], float(before[at]), float(after[at])) for at in worst if gain[at] < 0]
 
 
 def _notes(run: Results, baseline: Results, findings: list[Finding]) -> list[str]:
@@ -174,48 +200,15 @@ def _notes(run: Results, baseline: Results, findings: list[Finding]) -> list[str
         ]
         if changed:
             notes.append(f"Since the baseline: {'; '.join(changed)}.")
+        seeds = {(cell.dataset, cell.method): cell.seeds for cell in baseline.cells}
+        if others := [
+            cell.method
+            for cell in run.cells
+            if seeds.get((cell.dataset, cell.method), cell.seeds) != cell.seeds
+        ]:
+            notes.append(f"The seeds are not the baseline's for {name_some(dict.fromkeys(others))}.")
     if any(finding.status == "regressed" for finding in findings) and not baseline.counts:
         notes.append(
             f"The baseline holds scores alone, so no documents are named. For those, make it with: {UPDATE} --counts"
         )
     return notes
-
-
-def save_baseline(run: Results, destination: Path, keep_counts: bool = False) -> None:
-    """Write what `check` needs. Times are left out, so the files change only when the results or versions do."""
-    if run.failures or all(math.isnan(score.value) for score in run.scores):
-        fault = (
-            f"failed for {name_some(cell.method for cell in run.failures)}"
-            if run.failures
-            else "has no scores"
-        )
-        raise InputError(f"The run {fault}, so it can't be a baseline. Mend that, and run it again.")
-    if destination.exists() and not destination.is_dir():
-        raise InputError(f"{destination} is a file. --baseline names a folder.")
-    if (destination / "config.yaml").exists() or (destination / "per_document.parquet").exists():
-        raise InputError(
-            f"{destination} holds a whole run, which --update would damage. Name another folder."
-        )
-    if any((destination / name).exists() for name in ("run.json", "scores.csv", "counts.parquet")):
-        folder.load(destination)  # refuses a stranger's files
-    keep_counts = keep_counts or (destination / "counts.parquet").exists()
-    if keep_counts and not run.counts:
-        raise InputError(
-            f"The run holds scores alone, so {destination} can't keep counts. Update from a whole run."
-        )
-    timeless = replace(
-        run,
-        datasets=[replace(facts, analysis_seconds=0.0, notes=[], bibtex="") for facts in run.datasets],
-        cells=[
-            replace(cell, fit_seconds=0.0, predict_seconds=0.0, batches=0, cached_batches=0, report={})
-            for cell in run.cells
-        ],
-        counts=run.counts if keep_counts else {},
-        examples={},
-        wall_seconds=0.0,
-    )
-    with TemporaryDirectory() as scratch:
-        folder.save(timeless, Path(scratch))
-        for name in ["run.json", "scores.csv", *["counts.parquet"] * keep_counts]:
-            with atomic(destination / name) as unfinished:
-                shutil.copyfile(Path(scratch, name), unfinished)

@@ -18,7 +18,7 @@ CHANGES = {
         "gold": "absent",
         "filter_predictions": False,
         "without_gold": "zero",
-        "tokenizer": "generation",
+        "tokens": "generation",
         "max_phrases": 3,
     },
     "unicode": {

@@ -1,3 +1,6 @@
+import os
+import subprocess
+import sys
 from dataclasses import replace
 from xml.etree import ElementTree
 
@@ -6,8 +9,10 @@ import pytest
 
 from keybench.cli.main import main
 from keybench.errors import InputError
-from keybench.runs.check import check, save_baseline
+from keybench.runs.baseline import save_baseline
+from keybench.runs.check import check
 from keybench.runs.folder import load
+from keybench.runs.scores import Counts
 from tests.report.runs import noisy, run_of, saved
 
 VALUES = noisy(0.4, 0)
@@ -45,7 +50,7 @@ def test_a_missing_or_failed_cell_fails_the_check():
 
 def test_a_score_that_became_nan_fails_the_check():
     run = one([0.1])
-    run.scores = [score._replace(value=float("nan")) for score in run.scores]
+    run.scores = [score._replace(value=float("nan"), n=0) for score in run.scores]
     assert not check(run, one([0.1])).passed
 
 
@@ -149,3 +154,93 @@ def test_worsening_a_method_on_purpose_fails_the_check(tmp_path, monkeypatch, ca
     assert checked("padded", "protocol=padded") == 2
     assert checked("worse", "top=1") == 1
     assert "singlerank on sample_keyphrases: F1@10 fell" in capsys.readouterr().out
+
+
+def directed(values, direction):
+    facts = {"cost": {"direction": direction, "scale": 1, "digits": 3}}
+    return one(values, metrics=["cost"], metric_facts=facts)
+
+
+@pytest.mark.parametrize(
+    ("direction", "change", "status"),
+    [
+        ("lower", 0.005, "regressed"),
+        ("lower", 0.00005, "tolerated"),
+        ("lower", -0.1, "improved"),
+        ("higher", -0.005, "regressed"),
+        ("neither", -0.1, "changed"),
+    ],
+)
+def test_a_metrics_direction_says_what_is_worse(direction, change, status):
+    assert statuses(check(directed(VALUES + change, direction), directed(VALUES, direction))) == [status]
+
+
+def test_where_lower_is_better_the_documents_that_rose_are_named(tmp_path, capsys):
+    save_baseline(directed([1, 1, 1], "lower"), tmp_path / "baseline", keep_counts=True)
+    run = saved(directed([0, 5, 1], "lower"), tmp_path / "run")
+    assert main(["check", str(run), "--baseline", str(tmp_path / "baseline")]) == 1
+    assert "cost rose from 1.0000 to 2.0000. Worst documents: d1 (1.000 to 5.000)." in capsys.readouterr().out
+
+
+def test_a_metric_whose_direction_changed_is_not_compared():
+    with pytest.raises(InputError, match="direction of cost"):
+        check(directed([1], "lower"), directed([1], "higher"))
+
+
+@pytest.mark.parametrize("limits", [(1, None), (None, 1), (1, 2)])
+def test_a_run_with_a_limit_is_compared_only_with_one_of_the_same_limit(limits):
+    with pytest.raises(InputError, match="limit=1"):
+        check(*(one([0.1], limit=limit) for limit in limits))
+
+
+@pytest.mark.parametrize("keep_counts", [False, True])
+@pytest.mark.parametrize(
+    "damaged",
+    [
+        lambda lines: [line for line in lines if ",b," not in line],
+        lambda lines: [line for line in lines if ",MRR," not in line],
+        lambda lines: lines[:-1],
+        lambda lines: [*lines, lines[-1]],
+        lambda lines: [line.replace("b,MRR,0.5", "b,MRR,") for line in lines],
+    ],
+    ids=["a system", "a metric", "the end", "a repeat", "a value"],
+)
+def test_a_baseline_that_lost_scores_is_refused(damaged, keep_counts, tmp_path):
+    run = run_of({"d": {"a": [0.5], "b": [0.5]}}, metrics=["MAP", "MRR"])
+    save_baseline(run, tmp_path, keep_counts)
+    scores = tmp_path / "scores.csv"
+    scores.write_text("".join(damaged(scores.read_text().splitlines(keepends=True))))
+    with pytest.raises(InputError, match="damaged"):
+        check(run, load(tmp_path))
+
+
+def test_joined_runs_that_measured_different_things_make_a_whole_baseline(tmp_path):
+    run = run_of({"d": {"a": [0.5], "b": [0.5]}}, metrics=["MAP", "MRR"])
+    del run.counts[run.scores.pop()[:3]]
+    save_baseline(run, tmp_path)
+    assert statuses(check(run, load(tmp_path))) == ["unchanged"] * 3
+
+
+def seeded(offsets):
+    run = one(VALUES + np.mean(offsets))
+    [(key, counts)] = run.counts.items()
+    rows = VALUES[None, :, None] + np.array(offsets)[:, None, None]
+    run.counts[key] = Counts(counts.ids, rows, "mean", tuple(range(len(offsets))))
+    return run
+
+
+def test_a_fall_within_the_variation_of_seeds_is_not_significant(tmp_path):
+    save_baseline(seeded([0, 0.02, -0.02]), tmp_path, keep_counts=True)
+    assert statuses(check(seeded([0.01, -0.03, -0.01]), load(tmp_path), alpha=0.05)) == ["not significant"]
+    assert statuses(check(seeded([-0.1, -0.11, -0.12]), load(tmp_path), alpha=0.05)) == ["regressed"]
+
+
+@pytest.mark.parametrize(("value", "status"), [(0.5, 0), (0.1, 1)])
+def test_a_closed_pipe_changes_neither_the_status_nor_the_files(value, status, tmp_path):
+    baseline, run = saved(one([0.5]), tmp_path / "baseline"), saved(one([value]), tmp_path / "run")
+    reader, writer = os.pipe()
+    os.close(reader)
+    command = [sys.executable, "-m", "keybench", "check", run, "--baseline", baseline]
+    with os.fdopen(writer, "wb") as closed:
+        assert subprocess.run(command, stdout=closed, check=False).returncode == status
+    assert (run / "check.md").exists()
