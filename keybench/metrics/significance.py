@@ -12,9 +12,10 @@ from keybench.metrics.aggregate import aggregate
 
 MOST_UNITS = 4096  # past this many documents, they are swapped in groups
 _VALUES_AT_ONCE = 500_000
-_PAIRS_AT_ONCE = 500
+_PAIRS_AT_ONCE = 50  # few enough to stay in the processor's cache
 _ROUNDING = 1e-12
 _ALWAYS_IN_FULL = 20_000  # resamples; where a large table needs more, only the close calls get them all
+_UNITS_IN_LARGE_TABLES = 256
 _ENOUGH_AS_LARGE = 200  # such swaps give p to within 7% (Besag and Clifford, 1991)
 
 
@@ -23,11 +24,11 @@ def resamples_for(tests: int, alpha: float) -> int:
     return min(max(10_000, 1000 * math.ceil(3 * tests / alpha / 1000)), 200_000)
 
 
-def _units(rows: Floats) -> Floats:
-    """(at most MOST_UNITS, width): document i joins group i mod MOST_UNITS."""
-    if len(rows) <= MOST_UNITS:
+def _units(rows: Floats, most: int) -> Floats:
+    """(units, width): past `most` documents, document i joins group i mod `most`."""
+    if len(rows) <= most:
         return rows
-    group = np.arange(len(rows)) % MOST_UNITS
+    group = np.arange(len(rows)) % most
     return np.column_stack([np.bincount(group, column) for column in rows.T])
 
 
@@ -61,7 +62,10 @@ def randomization_test(
     n = len(systems[0])
     if n == 0 or not pairs:
         return np.ones(len(pairs))
-    rows = np.stack([_units(system) for system in systems], axis=1).astype(float)  # (units, systems, width)
+    most = MOST_UNITS if resamples <= _ALWAYS_IN_FULL else _UNITS_IN_LARGE_TABLES
+    rows = np.stack([_units(system, most) for system in systems], axis=1).astype(
+        float
+    )  # (units, systems, width)
     units, (first, second) = len(rows), np.array(pairs).T
     scores = aggregate(aggregation, rows.sum(axis=0), n)
     observed = np.abs(scores[first] - scores[second]) - _ROUNDING
@@ -72,15 +76,14 @@ def randomization_test(
     if stops_early and aggregation == "mean":
         is_open = _hoeffding_bound(rows[..., 0], first, second) > 1 / (1 + resamples)
         tried[~is_open] = resamples
-    step = max(1, _VALUES_AT_ONCE // max(units, min(len(pairs), _PAIRS_AT_ONCE) * rows.shape[2]))
+    step = max(1, _VALUES_AT_ONCE // max(units, len(systems) * rows.shape[2]))
     for swaps in _swaps(units, resamples, seed, step):
         if not is_open.any():
             break
         differences = _differences_after(swaps, aggregation, rows, n)
         for some in np.array_split(np.flatnonzero(is_open), math.ceil(is_open.sum() / _PAIRS_AT_ONCE)):
-            as_large[some] += (np.abs(differences(first[some], second[some])) >= observed[some, None]).sum(
-                axis=1
-            )
+            is_as_large = np.abs(differences(first[some], second[some])) >= observed[some, None]
+            as_large[some] += np.bitwise_count(np.packbits(is_as_large, axis=1)).sum(axis=1)
         tried[is_open] += len(swaps)
         if stops_early:
             is_open &= as_large < _ENOUGH_AS_LARGE

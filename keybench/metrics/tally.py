@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from keybench.arrays import Flags, Floats
+from keybench.metrics.aggregate import per_document
 
 
 @dataclass(frozen=True)
@@ -28,6 +29,10 @@ class Tally:
     def rows(self, metric: str) -> Floats:
         """What to aggregate."""
         return self.counts[metric][self.kept[metric]]
+
+    def values(self, metric: str, aggregation: str) -> Floats:
+        """Each document's score on its own, or NaN where the metric leaves it out."""
+        return np.where(self.kept[metric], per_document(aggregation, self.counts[metric]), np.nan)
 
     @classmethod
     def concatenate(cls, tallies: Sequence["Tally"]) -> "Tally":

@@ -14,6 +14,10 @@ from keybench.runs.results import Cell, Results
 from keybench.runs.scores import Score
 
 UPDATE = "keybench check RUN --baseline BASELINE --update"
+_OF_ONE_EXECUTION = (
+    *("fit_seconds", "predict_seconds", "wall_seconds", "batches", "cached_batches"),
+    *("calls", "input_tokens", "output_tokens", "cost", "report", "notes"),
+)
 
 
 def _every_place(results: Results) -> list[tuple[str, str, str]]:
@@ -48,8 +52,7 @@ def require_whole(results: Results, what: str, cure: str) -> None:
 
 def _timeless(cell: Cell) -> Cell:
     unspent = Cell(cell.dataset, cell.method)
-    spent = "fit_seconds predict_seconds wall_seconds calls input_tokens output_tokens cost batches cached_batches report notes"
-    return replace(cell, **{name: getattr(unspent, name) for name in spent.split()})
+    return replace(cell, **{name: getattr(unspent, name) for name in _OF_ONE_EXECUTION})
 
 
 def save_baseline(run: Results, destination: Path, keep_counts: bool = False) -> None:

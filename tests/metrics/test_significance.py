@@ -120,3 +120,12 @@ def test_methods_that_always_tie_have_a_friedman_p_of_1():
 def test_the_critical_difference_for_two_methods_is_the_normal_quantile_over_root_n():
     assert critical_difference(2, 16, 0.05) == pytest.approx(stats.norm.ppf(0.975) / 4)
     assert critical_difference(4, 14, 0.05) == pytest.approx(1.25, abs=0.005)
+
+
+def test_stopping_early_gives_the_full_tests_p_values(monkeypatch):
+    random = np.random.default_rng(0)
+    systems = [random.normal(gain, 0.1, (80, 1)) for gain in (0, 0.01, 0.04, 0.06, 0.5)]
+    pairs = [(0, other) for other in range(5)]
+    early = randomization_test("mean", systems, pairs, 0, 50_000)
+    monkeypatch.setattr(significance, "_ALWAYS_IN_FULL", 50_000)
+    assert early == pytest.approx(randomization_test("mean", systems, pairs, 0, 50_000), rel=0.2)

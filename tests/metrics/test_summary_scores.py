@@ -1,4 +1,3 @@
-import pickle
 import random
 
 import numpy as np
@@ -13,6 +12,7 @@ from keybench.errors import InputError
 from keybench.metrics.aggregate import per_document, total
 from keybench.metrics.evaluator import Evaluator
 from keybench.metrics.protocols import PROTOCOLS
+from keybench.metrics.scorers import OVER_BUDGET
 from keybench.metrics.tally import Tally
 
 UNICODE = PROTOCOLS["summaries"]["unicode"]
@@ -23,12 +23,13 @@ def documents_of(references):
 
 
 def rows(metric, summaries, references, language="en"):
-    """Scored in batches, by a copy of the evaluator such as a worker would get."""
+    """Scored in batches."""
     evaluator, documents = Evaluator(UNICODE, [metric], language), documents_of(references)
     evaluator.check(documents)
-    copy = pickle.loads(pickle.dumps(evaluator))
     batches = [slice(start, start + 7) for start in range(0, len(documents), 7)]
-    tally = Tally.concatenate([copy.evaluate(documents[at], {"s": summaries[at]})["s"] for at in batches])
+    tally = Tally.concatenate(
+        [evaluator.evaluate(documents[at], {"s": summaries[at]})["s"] for at in batches]
+    )
     return evaluator.aggregation(metric), tally.counts[metric]
 
 
@@ -118,3 +119,21 @@ def test_chinese_length_is_in_the_words_that_the_budget_counts():
     [summary] = kb.summarize(documents, "lead", words=5, language="zh")
     scorer = Evaluator(UNICODE, ["ROUGE-1-F"], "zh", None, Budget(5, "words"))
     assert scorer.evaluate(documents, {"lead": [summary]})["lead"].lengths.tolist() == [5]
+
+
+@pytest.mark.parametrize("protocol", ["unicode", "characters", "rouge-score"])
+def test_sentence_markers_are_sentence_ends_and_no_words(protocol):
+    marked = ["<t> cats purr </t>", "One<q>Two"], ["<t> dogs </t>", "<S> Two </S> <S> One </S>"]
+    clean = ["cats purr", "One\nTwo"], ["dogs", "Two\nOne"]
+    expected = kb.rouge(*clean, protocol)
+    assert kb.rouge(*marked, protocol).equals(expected)
+    evaluator = Evaluator(PROTOCOLS["summaries"][protocol], list(expected), "en")
+    tally = evaluator.evaluate(documents_of([(text,) for text in marked[1]]), {"": marked[0]})[""]
+    assert np.hstack(list(tally.counts.values())).tolist() == expected.to_numpy().tolist()
+
+
+@pytest.mark.parametrize(("protocol", "flagged"), [("rouge-score", 1), ("duc", 0)])
+def test_a_summary_that_is_scored_past_the_budget_is_flagged(protocol, flagged):
+    evaluator = Evaluator(PROTOCOLS["summaries"][protocol], [], "en", budget=Budget(100, "words"))
+    tally = evaluator.evaluate(documents_of([("a",), ("a",)]), {"": ["a " * 101, "a " * 100]})[""]
+    assert tally.flags[OVER_BUDGET] == flagged

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 
-def _listed(values: Any, place: str) -> list[Any]:
+def listed(values: Any, place: str) -> list[Any]:
     if isinstance(values, str):
         raise InputError(
             f"{place} is one string, but must be a list with an entry per summary: write [text]."
@@ -33,19 +33,19 @@ def _is_table(values: object) -> bool:
     return isinstance(values, Mapping) or hasattr(values, "columns")
 
 
-def _texts(values: Any, place: str) -> list[str]:
-    texts = _listed(values, place)
+def listed_texts(values: Any, place: str) -> list[str]:
+    texts = listed(values, place)
     for at, text in enumerate(texts):
         if not isinstance(text, str):
             raise InputError(f"{place}[{at}] must be a string, not {text!r:.60}.")
     return texts
 
 
-def _references(entry: Any, at: int) -> list[str]:
+def listed_references(entry: Any, at: int) -> list[str]:
     """Blank references don't count beside others. On its own, one scores 0."""
     if isinstance(entry, str):
         return [without_markers(entry)]
-    if not isinstance(entry, Iterable) or not (texts := _texts(entry, f"references[{at}]")):
+    if not isinstance(entry, Iterable) or not (texts := listed_texts(entry, f"references[{at}]")):
         raise InputError(f"references[{at}] must be a string or a list of at least one, not {entry!r:.60}.")
     return [text for text in map(without_markers, texts) if text.strip()] or [""]
 
@@ -53,14 +53,12 @@ def _references(entry: Any, at: int) -> list[str]:
 def _metrics(metrics: str | Iterable[str] | None) -> list[str]:
     if metrics is None:
         return list(DEFAULT_METRICS["summaries"])
-    names = [metrics] if isinstance(metrics, str) else _texts(metrics, "metrics")
+    names = [metrics] if isinstance(metrics, str) else listed_texts(metrics, "metrics")
     for name in names:
         if family_of(name) is None:
             raise unknown_metric(name)
         if not name.startswith("ROUGE"):
-            raise InputError(
-                f"{name} is not a ROUGE metric. Use `keybench score` or keybench.compare for it."
-            )
+            raise InputError(f"{name} is not a ROUGE metric. Use kb.score for it.")
     return list(dict.fromkeys(names))
 
 
@@ -86,12 +84,12 @@ def rouge_table(
     chosen = configure(PROTOCOLS["summaries"][protocol], protocol_fields, "protocol")
     assert isinstance(chosen, SummaryProtocol)
     tokenizer, names = Tokenizer(chosen, language_code(language)), _metrics(metrics)
-    gold = [_references(entry, at) for at, entry in enumerate(_listed(references, "references"))]
+    gold = [listed_references(entry, at) for at, entry in enumerate(listed(references, "references"))]
     if isinstance(summaries, Mapping):
         given = [(f"summaries[{system!r}]", texts) for system, texts in summaries.items()]
     else:
         given = [("summaries", summaries)]
-    systems = [list(map(without_markers, _texts(texts, place))) for place, texts in given]
+    systems = [list(map(without_markers, listed_texts(texts, place))) for place, texts in given]
     for (place, _), texts in zip(given, systems, strict=True):
         if len(texts) != len(gold):
             raise InputError(
