@@ -15,7 +15,7 @@ TRUNCATED = "input truncated"
 class ModelMethod(ModelSettings, Method):
     """It runs in the main process, on one copy of the model, and each document's answer is cached."""
 
-    extra: ClassVar[tuple[str, str] | None] = ("neural", "transformers")
+    extra: ClassVar[tuple[str, str] | None] = ("neural", "torch")
     english_model: ClassVar[Checkpoint | None] = None  # the defaults
     multilingual_model: ClassVar[Checkpoint | None] = None
     batch = 16
@@ -40,7 +40,7 @@ class ModelMethod(ModelSettings, Method):
 class EmbeddingMethod(ModelMethod):
     """Its model is a sentence encoder."""
 
-    extra = ("embedding", "transformers")
+    extra = ("embedding", "torch")
     english_model = Checkpoint(
         "sentence-transformers/all-MiniLM-L6-v2", "1110a243fdf4706b3f48f1d95db1a4f5529b4d41"
     )

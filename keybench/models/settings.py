@@ -40,7 +40,8 @@ class ModelSettings:
         chosen = self.model or default
         assert chosen is not None
         name, revision = (chosen, None) if isinstance(chosen, str) else (chosen.name, chosen.revision)
-        require_extra("neural", "transformers", f"The model {name!r}")
+        for module in "torch", "transformers":
+            require_extra("neural", module, f"The model {name!r}")
         return locate(name, self.revision or revision)
 
     def transformer(self, kind: Kind, default: Default = None, layers: int | None = None) -> "Transformer":
