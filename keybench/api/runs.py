@@ -1,22 +1,20 @@
 """Comparisons: from settings to a run folder with its report."""
 
 import time
-from collections.abc import Callable, Collection, Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
 from itertools import count
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from keybench.api.reports import Reportable, check_report
 from keybench.config.plan import Held, make_plan
 from keybench.config.settings import Settings, settings_from
 from keybench.engine.comparisons import Experiment, load_experiment
 from keybench.engine.recording import outline
 from keybench.engine.runner import MAY_DIFFER, run_experiment
 from keybench.errors import InputError
-from keybench.parameters import configure
-from keybench.report.options import ReportOptions
 from keybench.runs import folder as run_folder
 from keybench.runs.counts import per_document_table
 from keybench.runs.merge import merge
@@ -27,11 +25,12 @@ if TYPE_CHECKING:
     from pandas import DataFrame
 
 
-class Run:
+class Run(Reportable):
     """A finished comparison."""
 
     def __init__(self, results: Results, folder: Path, keep_alive: object = None) -> None:
-        self.results, self.folder, self._keep_alive = results, folder, keep_alive
+        super().__init__(results, folder)
+        self._keep_alive = keep_alive
 
     @cached_property
     def scores(self) -> "DataFrame":
@@ -50,31 +49,6 @@ class Run:
         """The error of each data set and method that failed."""
         return {(cell.dataset, cell.method): str(cell.failure) for cell in self.results.failures}
 
-    def options(self, **changes: Any) -> ReportOptions:
-        return report_options(self.results, changes)
-
-    def to_latex(self, **options: Any) -> str:
-        from keybench.report.latex import latex
-
-        return latex(self.results, self.options(**options))
-
-    def to_markdown(self, **options: Any) -> str:
-        from keybench.report.markdown import markdown
-
-        return markdown(self.results, self.options(**options))
-
-    def for_terminal(self, **options: Any) -> Any:
-        """The tables, for Rich to print."""
-        from keybench.report.terminal import terminal
-
-        return terminal(self.results, self.options(**options))
-
-    def write_report(self, folder: str | PathLike[str] | None = None, **options: Any) -> None:
-        """Write the tables, plots and HTML page, by default into the run's own folder."""
-        from keybench.report.write import write_report
-
-        write_report(self.results, Path(folder or self.folder), self.options(**options))
-
     def _repr_markdown_(self) -> str:
         return self.to_markdown()
 
@@ -86,43 +60,17 @@ def load_run(folder: str | PathLike[str]) -> Run:
     return Run(run_folder.load(Path(folder)), Path(folder))
 
 
-def report_options(results: Results, changes: Mapping[str, Any]) -> ReportOptions:
-    """The run's own options, fitted to what it holds (a sweep's job may lack a name), with `changes`."""
-    saved = configure(ReportOptions(), results.config.get("report", {}), "report")
-    labels, metrics = _names(results)
-    kept = tuple(metric for metric in saved.metrics or () if metric in metrics)
-    fitted = replace(saved, baseline=_baseline(saved.baseline, labels), metrics=kept or None)
-    return configure(fitted, changes, "report")
-
-
-def _names(results: Results) -> tuple[list[str], set[str]]:
-    labels = list(dict.fromkeys(cell.method for cell in results.cells))
-    return labels, {metric for facts in results.datasets for metric in facts.metrics}
-
-
-def _baseline(name: str | None, labels: Sequence[str]) -> str | None:
-    """A label that a sweep has split, as into singlerank[window=2] and others, stands for the first of them."""
-    if name in labels:
-        return name
-    return next((label for label in labels if label.startswith(f"{name}[")), None) if name else None
-
-
-def _check_report(values: Mapping[str, Any], labels: Sequence[str], metrics: Collection[str]) -> None:
-    options = configure(ReportOptions(), values, "report")
-    replace(options, baseline=_baseline(options.baseline, labels) or options.baseline).check(labels, metrics)
-
-
 def prepare(values: Mapping[str, Any], held: Held = Held()) -> Experiment:  # noqa: B008
     """Check all that can be checked, and read the data."""
     experiment = _loaded(settings_from(values), held)
     for message in experiment.idle_settings():
         raise InputError(message)
-    _check_report(experiment.plan.settings.report, *_names(outline(experiment)))
+    check_report(experiment.plan.settings.report, outline(experiment))
     return experiment
 
 
 def _loaded(settings: Settings, held: Held = Held()) -> Experiment:  # noqa: B008
-    configure(ReportOptions(), settings.report, "report")  # before any data is read
+    check_report(settings.report)  # before any data is read
     return load_experiment(make_plan(settings, held))
 
 
@@ -151,9 +99,9 @@ def sweep(jobs: Sequence[Mapping[str, Any]], out: Path | None, on_scores: Callab
         idle.append(set(experiment.idle_settings()))
     for message in sorted(set.intersection(*idle)):
         raise InputError(message)
-    names = _names(merge(outlines))
+    joined = merge(outlines)
     for each in settings:
-        _check_report(each.report, *names)
+        check_report(each.report, joined)
     folder, config = out or new_folder(), {"sweep": len(jobs)}
     folders = [folder / str(number) for number in range(len(jobs))]
     run_folder.require_free(folder, config, ())

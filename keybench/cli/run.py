@@ -77,9 +77,3 @@ def _show_scores(run: "Run") -> None:
     show(run.for_terminal())
     for (dataset, method), error in run.failures.items():
         complain(f"error: {method} failed on {dataset}: {error}")
-
-
-def out_folder(arguments: argparse.Namespace) -> Path:
-    from keybench.api.runs import new_folder
-
-    return arguments.out or new_folder()

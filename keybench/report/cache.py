@@ -1,4 +1,4 @@
-"""Plots and p-values, kept by their content so that a repeated run doesn't compute them again."""
+"""Plots, p-values and the explorer's data, kept by their content so that a repeated run doesn't compute them."""
 
 from collections.abc import Callable, Iterable
 from contextlib import suppress
@@ -7,7 +7,8 @@ from hashlib import sha256
 
 from keybench.files import PACKAGE, cache_folder, write_atomic
 
-_SOURCES = ("report/*.py", "metrics/aggregate.py", "metrics/significance.py")
+_SOURCES = ("report/*.py", "metrics/**/*.py", "text/*.*")
+Cache = Callable[[Iterable[bytes], Callable[[], bytes]], bytes]
 
 
 @cache
@@ -30,3 +31,7 @@ def cached(inputs: Iterable[bytes], make: Callable[[], bytes]) -> bytes:
     with suppress(OSError):  # a cache that can't be written costs only time
         write_atomic(path, sha256(content).digest() + content)
     return content
+
+
+def uncached(inputs: Iterable[bytes], make: Callable[[], bytes]) -> bytes:
+    return make()

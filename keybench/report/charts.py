@@ -1,18 +1,22 @@
 """What each plot shows, as plain values. drawing.py draws them."""
 
 import math
-from collections.abc import Iterator
-from numbers import Real
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from textwrap import shorten
 from typing import Any, NamedTuple
 
-from keybench.metrics.names import display_scale
-from keybench.report.comparison import Column, Comparison, Sheet
+from keybench.report import wording
+from keybench.report.comparison import Comparison
 from keybench.report.controls import visible
-from keybench.report.tables import codes_of, label_of, seconds
-from keybench.runs.merge import flatten, spelled
-from keybench.runs.scores import Score
+from keybench.report.costs import cpu_seconds
+from keybench.report.legend import codes_of
+from keybench.report.panels import Panel
+from keybench.report.score_tables import shown_breakdowns
+from keybench.report.sheets import Column, Sheet
+from keybench.report.tables import label_of
 
 MOST_METHODS = 40  # past this, a plot shows the best
+_MOST_SLICED_METHODS, _MOST_SLICES = 6, 12
 
 
 class Chart(NamedTuple):
@@ -22,42 +26,57 @@ class Chart(NamedTuple):
     arguments: dict[str, Any]
 
 
-def _label(comparison: Comparison, method: str, sheet: Sheet | None = None) -> str:
-    sheets = [sheet] if sheet else comparison.sheets
-    return visible(label_of(method, codes_of([each.cells.get(method) for each in sheets])))
+def _labels(comparison: Comparison, methods: Iterable[str], sheets: Sequence[Sheet]) -> dict[str, str]:
+    return {
+        method: visible(label_of(comparison.options.name(method), codes_of(method, sheets)))
+        for method in methods
+    }
 
 
 def _title(name: str, shown: int, methods: int) -> str:
     return visible(name if shown == methods else f"{name}: the best {shown} of {methods}")
 
 
+def _data_name(comparison: Comparison, sheet: Sheet, known: Collection[str] = ()) -> str:
+    cut = f" (first {sheet.facts.documents:,})" if sheet.facts.limit else ""
+    return visible(sheet.title(comparison.options, known) + cut)
+
+
+def _axis(comparison: Comparison, column: Column) -> str:
+    hint = " (lower is better)" if column.facts.sign < 0 else ""
+    return visible(comparison.options.name(column.metric) + hint)
+
+
+def with_interval(column: Column, method: str) -> list[float]:
+    score = column.scores[method]
+    return [value * column.facts.scale for value in (score.value, score.ci_low, score.ci_high)]
+
+
 def _sheet_charts(comparison: Comparison, sheet: Sheet, main: Column) -> Iterator[Chart]:
     """Oracles are left out where there are other methods, which they would squeeze into a corner."""
     scored = list(main.values())
-    rivals = [method for method in scored if "oracle" not in sheet.cells[method].marks] or scored
-    labels = {method: _label(comparison, method, sheet) for method in rivals[:MOST_METHODS]}
-    title = _title(main.dataset, len(labels), len(rivals))
-    for make in _intervals, _cutoffs, _times:
-        yield from make(sheet, main, labels, title)
+    rivals = [method for method in scored if method in sheet.rivals] or scored
+    labels, data = _labels(comparison, rivals[:MOST_METHODS], [sheet]), _data_name(comparison, sheet)
+    title, axis = _title(data, len(labels), len(rivals)), _axis(comparison, main)
+    yield _intervals(main, labels, data, title, axis)
+    yield from _cutoffs(sheet, labels, data, title)
+    yield from _times(sheet, main, labels, data, title, axis)
+    yield from _slices(comparison, sheet, labels, data)
 
 
-def _with_interval(score: Score) -> list[float]:
-    return [value * display_scale(score.metric) for value in (score.value, score.ci_low, score.ci_high)]
-
-
-def _intervals(sheet: Sheet, main: Column, labels: dict[str, str], title: str) -> Iterator[Chart]:
+def _intervals(main: Column, labels: dict[str, str], data: str, title: str, axis: str) -> Chart:
     arguments = {
         "title": title,
-        "axis": f"{main.metric}, with 95% interval",
+        "axis": f"{axis}, with 95% interval",
         "names": list(labels.values()),
-        "values": [_with_interval(main.scores[method]) for method in labels],
+        "values": [with_interval(main, method) for method in labels],
         "texts": [main.text(main.scores[method].value) for method in labels],
         "best": [method in main.best for method in labels],
     }
-    yield Chart(f"scores-{main.dataset}", f"{main.metric} on {main.dataset}", "intervals", arguments)
+    return Chart(f"scores-{main.dataset}", f"{axis} on {data}", "intervals", arguments)
 
 
-def _cutoffs(sheet: Sheet, main: Column, labels: dict[str, str], title: str) -> Iterator[Chart]:
+def _cutoffs(sheet: Sheet, labels: dict[str, str], data: str, title: str) -> Iterator[Chart]:
     cutoffs = {column.metric.removeprefix("F1@"): column for column in sheet.columns}
     by_k = {int(k): column.values() for k, column in cutoffs.items() if k.isdigit()}
     series = {}
@@ -73,21 +92,51 @@ def _cutoffs(sheet: Sheet, main: Column, labels: dict[str, str], title: str) -> 
             "series": series,
             "ticks": [[k, str(k)] for k in sorted(by_k)],
         }
-        yield Chart(f"f1-by-k-{main.dataset}", f"F1 against k on {main.dataset}", "lines", arguments)
+        yield Chart(f"f1-by-k-{sheet.facts.name}", f"F1 against k on {data}", "lines", arguments)
 
 
-def _times(sheet: Sheet, main: Column, labels: dict[str, str], title: str) -> Iterator[Chart]:
+def _times(
+    sheet: Sheet, main: Column, labels: dict[str, str], data: str, title: str, axis: str
+) -> Iterator[Chart]:
+    """A method that waits for an endpoint uses no processor, so then all are timed by the clock."""
+    by_clock = any(cell.calls and cell.wall_seconds for cell in sheet.cells.values())
     points = {
-        label: [seconds(cell), _with_interval(main.scores[method])[0]]
+        label: [seconds, with_interval(main, method)[0]]
         for method, label in labels.items()
-        if seconds(cell := sheet.cells[method]) > 0 and "outside" not in cell.marks
+        if (seconds := sheet.cells[method].wall_seconds if by_clock else cpu_seconds(sheet.cells[method]))
     }
-    if len(points) > 1:
-        caption = (
-            f"{main.metric} against time on {main.dataset}. Steps join the methods that no faster one beats"
-        )
-        arguments = {"title": title, "axis": main.metric, "points": points}
+    if len(points) > 1 and main.facts.sign:
+        caption = f"{axis} against time on {data}. Steps join the methods that no faster one beats"
+        arguments = {
+            "title": title,
+            "x_axis": f"{'Seconds on the clock' if by_clock else 'CPU seconds'} to fit and predict",
+            "y_axis": axis,
+            "points": points,
+            "sign": main.facts.sign,
+        }
         yield Chart(f"time-{main.dataset}", caption, "tradeoff", arguments)
+
+
+def _slices(comparison: Comparison, sheet: Sheet, labels: dict[str, str], data: str) -> Iterator[Chart]:
+    for breakdown in shown_breakdowns(sheet):
+        shown = dict(list(breakdown.slices.items())[:_MOST_SLICES])
+        first = next(iter(shown.values()))
+        methods = [method for method in labels if method in first.scores][:_MOST_SLICED_METHODS]
+        caption = f"{wording.breakdown_title(comparison, breakdown)} on {data}, with 95% intervals"
+        if len(shown) < len(breakdown.slices):
+            caption += f". The first {len(shown)} of {len(breakdown.slices)} slices"
+        arguments = {
+            "title": _title(data, len(methods), len(sheet.rivals)),
+            "y_axis": _axis(comparison, first),
+            "x_axis": visible(breakdown.by.replace("_", " ")),
+            "ticks": [visible(shorten(name, 24, placeholder="…")) for name in shown],
+            "series": {
+                labels[method]: [with_interval(each, method) for each in shown.values()] for method in methods
+            },
+            "is_ordered": breakdown.is_ordered,
+        }
+        name = "-".join(filter(None, ["by", breakdown.by, sheet.facts.name, first.part]))
+        yield Chart(name, caption, "slices", arguments)
 
 
 def _curves(sheet: Sheet) -> Iterator[Chart]:
@@ -110,110 +159,75 @@ def _curves(sheet: Sheet) -> Iterator[Chart]:
                 )
 
 
-def _heat_map(comparison: Comparison, columns: list[Column]) -> Iterator[Chart]:
-    values = [column.values() for column in columns]
-    scored = [method for method in comparison.methods if any(method in own for own in values)]
+def _panel_name(comparison: Comparison, panel: Panel) -> str:
+    return "-".join(filter(None, [comparison.task, panel.part, *map(str, panel.setting.values())]))
+
+
+def _nearness(column: Column) -> dict[str, float]:
+    """1 for the best score; for positive scores of which the highest is best, the share of it."""
+    values = column.values()
+    top = values[column.best[0]] if column.best else next(iter(values.values()))
+    worst = list(values.values())[-1]
+    span = max(abs(top), abs(worst)) or 1
+    return {method: 1 - column.facts.sign * (top - value) / span for method, value in values.items()}
+
+
+def _heat_map(comparison: Comparison, panel: Panel) -> Iterator[Chart]:
+    columns = [column for column in panel.leads if column.values() and column.facts.sign]
+    if len(columns) < 2:
+        return
+    nearness = [*map(_nearness, columns)]
+    scored = [method for method in comparison.methods if any(method in own for own in nearness)]
 
     def standing(method: str) -> float:
-        places = [list(own).index(method) / len(own) for own in values if method in own]
+        places = [list(own).index(method) / len(own) for own in nearness if method in own]
         return sum(places) / len(places)
 
     methods = sorted(scored, key=standing)[:MOST_METHODS]
-    metrics = {column.metric for column in columns}
-    tops = [
-        column.scores[column.best[0]].value if column.best else max(own.values())
-        for column, own in zip(columns, values, strict=True)
-    ]
+    axes = [_axis(comparison, column) for column in columns]
+    is_one = len(set(axes)) == 1
+    names = {sheet.facts.name: _data_name(comparison, sheet, panel.setting) for sheet in panel.sheets}
     arguments = {
-        "title": _title(columns[0].metric if len(metrics) == 1 else "Scores", len(methods), len(scored)),
-        "names": [_label(comparison, method) for method in methods],
+        "title": _title(axes[0] if is_one else "Scores", len(methods), len(scored)),
+        "names": list(_labels(comparison, methods, panel.sheets).values()),
         "columns": [
-            visible(column.dataset + ("" if len(metrics) == 1 else f", {column.metric}"))
-            for column in columns
+            names[column.dataset] + ("" if is_one else f", {axis}")
+            for column, axis in zip(columns, axes, strict=True)
         ],
-        "shares": [
-            [own.get(method, math.nan) / (top or 1) for own, top in zip(values, tops, strict=True)]
-            for method in methods
-        ],
+        "shares": [[own.get(method, math.nan) for own in nearness] for method in methods],
         "texts": [
             [
-                column.text(own[method]) if method in own else ""
-                for column, own in zip(columns, values, strict=True)
+                column.text(column.scores[method].value) if method in own else ""
+                for column, own in zip(columns, nearness, strict=True)
             ]
             for method in methods
         ],
     }
-    yield Chart(f"heat-map-{comparison.task}", "Methods by data sets", "heat_map", arguments)
+    caption = ": ".join(filter(None, ["Methods by data sets", panel.title]))
+    yield Chart(f"heat-map-{_panel_name(comparison, panel)}", caption, "heat_map", arguments)
 
 
-def _critical_difference(comparison: Comparison) -> Iterator[Chart]:
-    ranking = comparison.ranking
+def _critical_difference(comparison: Comparison, panel: Panel) -> Iterator[Chart]:
+    ranking = panel.ranking
     if ranking and ranking.friedman and len(ranking.average) <= MOST_METHODS:
+        labels = _labels(comparison, ranking.average, panel.sheets)
         arguments = {
-            "ranks": {_label(comparison, method): rank for method, rank in ranking.average.items()},
+            "ranks": {labels[method]: rank for method, rank in ranking.average.items()},
             "datasets": len(ranking.columns),
             "alpha": comparison.options.alpha,
             "p": ranking.friedman[1],
         }
-        caption = "Average ranks. A bar joins methods that Nemenyi's test can't tell apart"
-        yield Chart(f"critical-difference-{comparison.task}", caption, "critical_difference", arguments)
-
-
-def _sweeps(comparison: Comparison) -> Iterator[Chart]:
-    """A plot for each parameter that varies, with a line for each data set and setting of the others."""
-    families: dict[str, list[tuple[Column, str, dict[str, Any]]]] = {}
-    for sheet in comparison.sheets:
-        for method, cell in sheet.cells.items():
-            if sheet.main and method in sheet.main.values():
-                name = cell.name or method.partition("[")[0]  # a user's class is known by its label alone
-                families.setdefault(name, []).append((sheet.main, method, flatten(cell.parameters)))
-    for name, members in families.items():
-        varied = [key for key in members[0][2] if len({spelled(own.get(key)) for *_, own in members}) > 1]
-        for key in varied:
-            yield from _sweep(comparison, name, key, [other for other in varied if other != key], members)
-
-
-def _sweep(
-    comparison: Comparison,
-    name: str,
-    key: str,
-    others: list[str],
-    members: list[tuple[Column, str, dict[str, Any]]],
-) -> Iterator[Chart]:
-    settings: dict[str, Any] = {spelled(own.get(key)): own.get(key) for *_, own in members}
-    if all(isinstance(value, Real) for value in settings.values()):
-        settings = dict(sorted(settings.items(), key=lambda pair: pair[1]))
-    places = {text: place for place, text in enumerate(settings)}  # evenly spaced, as sweeps often double
-    metrics = dict.fromkeys(column.metric for column, *_ in members)
-    series: dict[str, list[list[float]]] = {}
-    for column, method, own in members:
-        # What else sets the method apart, such as a seed, stands in its label.
-        in_label = [part for part in method.partition("[")[2].removesuffix("]").split(",") if "=" in part]
-        parts = [column.dataset, *[column.metric] * (len(metrics) > 1)]
-        parts += [f"{other}={spelled(own.get(other))}" for other in others]
-        parts += [part for part in in_label if part.partition("=")[0] not in own]
-        point = [places[spelled(own.get(key))], *_with_interval(column.scores[method])]
-        series.setdefault(visible(", ".join(parts)), []).append(point)
-    lines = [(label, sorted(points)) for label, points in series.items() if len(points) > 1][:MOST_METHODS]
-    if lines:
-        arguments = {
-            "title": visible(name),
-            "x_axis": visible(key),
-            "y_axis": f"{' or '.join(metrics)}, with 95% interval",
-            "series": dict(lines),
-            "ticks": [[place, visible(text)] for text, place in places.items()],
-        }
+        caption = ": ".join(filter(None, ["Average ranks", panel.title]))
+        caption += ". A bar joins methods that Nemenyi's test can't tell apart"
         yield Chart(
-            f"sweep-{comparison.task}-{name}-{key}", f"The effect of {key} on {name}", "lines", arguments
+            f"critical-difference-{_panel_name(comparison, panel)}", caption, "critical_difference", arguments
         )
 
 
 def charts(comparison: Comparison) -> Iterator[Chart]:
-    mains = [sheet.main for sheet in comparison.sheets if sheet.main and sheet.main.values()]
-    if len(mains) > 1:
-        yield from _heat_map(comparison, mains)
-    yield from _critical_difference(comparison)
-    yield from _sweeps(comparison)
+    for panel in comparison.panels:
+        yield from _heat_map(comparison, panel)
+        yield from _critical_difference(comparison, panel)
     for sheet in comparison.sheets:
         if sheet.main and sheet.main.values():
             yield from _sheet_charts(comparison, sheet, sheet.main)

@@ -133,11 +133,34 @@ def lines(
     return plot
 
 
-def tradeoff(title: str, axis: str, points: dict[str, list[float]]) -> Axes:
+def slices(
+    title: str, x_axis: str, y_axis: str, ticks: list[str], series: dict[str, Points], is_ordered: bool
+) -> Axes:
+    """Each series has (value, low, high) for each tick. They stand side by side, so no interval hides another."""
+    widest = width_of(ticks)
+    is_crowded = (widest + 3) * len(ticks) > max(105, WIDTH - 55 - width_of(series))
+    plot = _named_axes(title, list(series), 24 + 0.71 * widest if is_crowded else 26)
+    colours, markers = (dict(zip(series, each, strict=False)) for each in (COLOURS, _MARKERS))
+    ends = {}
+    for number, (name, points) in enumerate(series.items()):
+        x = np.arange(len(ticks)) + 0.6 * ((number + 0.5) / len(series) - 0.5)
+        value, low, high = np.array(points, dtype=float).T
+        plot.vlines(x, low, high, colours[name], linewidths=0.7)
+        plot.plot(x, value, color=colours[name], marker=markers[name], lw=0.5 if is_ordered else 0)
+        ends[name] = [x[-1], value[-1]]
+    slant: dict[str, Any] = {"rotation": 45, "rotation_mode": "anchor", "ha": "right"} if is_crowded else {}
+    plot.set_xticks(range(len(ticks)), ticks, **slant)
+    plot.set(xlabel=x_axis, ylabel=y_axis, xlim=(-0.5, len(ticks) - 0.5))
+    _name_ends(plot, ends, colours, markers)
+    return plot
+
+
+def tradeoff(title: str, x_axis: str, y_axis: str, points: dict[str, list[float]], sign: int) -> Axes:
+    """Points are (seconds, score). `sign` is -1 where a lower score is better."""
     plot = _named_axes(title, list(points))
     front: dict[str, list[float]] = {}
-    for name in sorted(points, key=lambda name: (points[name][0], -points[name][1])):
-        if all(points[name][1] > score for _, score in front.values()):
+    for name in sorted(points, key=lambda name: (points[name][0], -sign * points[name][1])):
+        if all(sign * (points[name][1] - score) > 0 for _, score in front.values()):
             front[name] = points[name]
     plot.set_xscale("log")
     plot.plot(*np.array(list(points.values())).T, "o", color=BLUE, zorder=2)
@@ -157,7 +180,7 @@ def tradeoff(title: str, axis: str, points: dict[str, list[float]]) -> Axes:
     )
     plot.xaxis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:g}"))
     plot.xaxis.set_minor_locator(NullLocator())
-    plot.set(xlabel="CPU seconds to fit and predict", ylabel=axis, xlim=(low, high))
+    plot.set(xlabel=x_axis, ylabel=y_axis, xlim=(low, high))
     _name_ends(plot, points, {name: ORANGE if name in front else GREY for name in points}, {})
     return plot
 

@@ -1,162 +1,194 @@
-"""What the page's explorer shows: a few documents, their gold, and each method's hits and misses."""
+"""What the page's explorer shows of one data set: its documents, their gold, and each method's answer."""
 
 import json
 import logging
 import re
-from collections.abc import Collection
-from pathlib import Path
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
+import numpy as np
+
 from keybench.metrics.aggregate import per_document
-from keybench.metrics.names import display_scale, parse_metric
-from keybench.metrics.phrases import Memo, PhraseNormalizer
-from keybench.report.comparison import Comparison, Sheet
+from keybench.metrics.porter import porter
+from keybench.report.comparison import Report
+from keybench.report.legend import codes_of
+from keybench.report.matches import document_of, explainer_of, prediction_lines
+from keybench.report.sheets import Column, Sheet
+from keybench.report.tables import label_of
 from keybench.runs.examples import Example
-from keybench.runs.results import Results
+from keybench.text.languages import stop_words
 
-_MOST_CHARACTERS = 1_500_000  # for all data sets together
-_MOST_DOCUMENTS, _MOST_PHRASES, _LONGEST_TEXT = 60, 50, 3000
-_LEADING_ID = re.compile(rb'\{"id": ?"([^"\\]*)"')
+# What a page holds. A larger set is sampled.
+MOST_DOCUMENTS, MOST_ANSWERS = 5000, 100_000  # of one set; an answer is one method's for one document
+MOST_CHARACTERS, MOST_CHARACTERS_IN_ALL = 16_000_000, 64_000_000
+_ENGLISH_WORD = re.compile("[a-z]+")
+
+Json = dict[str, Any]
+Answers = Sequence[Json | None]  # each method's line of its predictions
 
 
-def _predictions(path: Path, ids: Collection[str], field: str) -> dict[str, Any]:
-    """Streams the file, and parses only the lines that are wanted."""
-    wanted, found = {name.encode(errors="replace") for name in ids}, {}
+def _lines(sheet: Sheet, method: str, ids: set[str]) -> dict[str, bytes]:
+    path = sheet.cells[method].predictions
     try:
-        with path.open("rb") as file:
-            for line in file:
-                start = _LEADING_ID.match(line)
-                if (start is None or start[1] in wanted) and line.strip():
-                    record = json.loads(line)
-                    if record["id"] in ids:
-                        found[record["id"]] = record[field]
-                    if len(found) == len(ids):
-                        break
+        return prediction_lines(path, ids) if path else {}
     except (OSError, ValueError, KeyError, TypeError) as error:
         logging.getLogger(__name__).warning(
             "The explorer leaves out %s, which can't be read: %s", path, error
         )
         return {}
-    return found
 
 
-def _document_scores(results: Results, sheet: Sheet, method: str, ids: Collection[str]) -> dict[str, float]:
-    counts = sheet.main and results.counts.get((sheet.facts.name, method, sheet.main.metric))
-    if not sheet.main or not counts:
-        return {}
-    places = [place for place, name in enumerate(counts.ids) if name in ids]
-    values = per_document(counts.aggregation, counts.rows[places]) * display_scale(sheet.main.metric)
-    return {counts.ids[place]: round(value, 4) for place, value in zip(places, values.tolist(), strict=True)}
+def _answer(line: bytes | None) -> Json | None:
+    try:
+        return json.loads(line) if line else None
+    except ValueError:  # the page says that this answer is missing
+        return None
 
 
-class _Matcher:
-    """Marks the phrases that the main metric looks at."""
-
-    def __init__(self, sheet: Sheet) -> None:
-        facts = sheet.facts
-        self.normalizer = PhraseNormalizer(
-            facts.language, facts.gold_stemmer, facts.protocol_fields.get("stem", True)
-        )
-        self.keys = Memo(self.normalizer.predicted)
-        self.is_approximate = facts.protocol_fields.get("match") == "approximate"
-        metric = parse_metric(sheet.main.metric if sheet.main else "F1@10")
-        self.cutoff = "O" if metric.family == "R-precision" else metric.option
-
-    def gold_keys(self, example: Example) -> dict[str, int]:
-        return {
-            self.normalizer.gold(text): number for number, texts in enumerate(example.gold) for text in texts
-        }
-
-    def hits(self, phrases: list[str], gold: dict[str, int]) -> list[tuple[str, int]]:
-        """Each distinct phrase, with the number of the gold phrase that it finds, or -1."""
-        distinct: dict[str, str] = {}
-        for phrase in phrases:
-            distinct.setdefault(self.keys[phrase], phrase)
-        distinct.pop("", None)
-        most = (
-            int(self.cutoff)
-            if self.cutoff.isdigit()
-            else len({*gold.values()})
-            if self.cutoff == "O"
-            else len(distinct)
-        )
-        marked: list[tuple[str, int]] = []
-        for key, phrase in list(distinct.items())[: min(most, _MOST_PHRASES)]:
-            near = [key] if key in gold else []
-            if self.is_approximate:
-                near += [other for other in gold if self.normalizer.is_present(other, f" {key} ")]
-            taken = {number for _, number in marked}
-            marked.append((phrase, next((gold[other] for other in near if gold[other] not in taken), -1)))
-        return marked
+def _scores(report: Report, column: Column, method: str, ids: Sequence[str]) -> list[float | None]:
+    """Of the first seed, whose answers the page shows."""
+    counts = report.results.counts.get((column.dataset, method, column.metric))
+    if counts is None:
+        return [None] * len(ids)
+    values = per_document(counts.aggregation, counts.runs[0]) * column.facts.scale
+    by_id = dict(zip(counts.ids, values.round(column.digits + 2).tolist(), strict=True))
+    return [by_id.get(name) for name in ids]
 
 
-def _documents(results: Results, sheet: Sheet, methods: list[str], room: float) -> list[dict[str, Any]]:
-    examples = results.examples[sheet.facts.name]
-    ids = {example.id for example in examples}
-    matcher = _Matcher(sheet) if sheet.facts.task == "keyphrases" else None
-    paths = [path for method in methods if (path := sheet.cells[method].predictions)]
-    predictions = [_predictions(path, ids, "keyphrases" if matcher else "summary") for path in paths]
-    scores = [_document_scores(results, sheet, method, ids) for method in methods]
+class _PhraseMarks:
+    """The scorer's own matches, for each of the columns."""
 
-    def disagreement(example: Example) -> float:
-        values = [own[example.id] for own in scores if example.id in own]
-        return max(values, default=0) - min(values, default=0)
+    def __init__(self, sheet: Sheet, columns: Sequence[Column], with_text: bool) -> None:
+        self._explainers = [explainer_of(sheet, column) for column in columns or [None]]
+        self._with_text = with_text
 
-    documents = []
-    for example in sorted(examples, key=disagreement, reverse=True)[:_MOST_DOCUMENTS]:
-        gold = matcher.gold_keys(example) if matcher else {}
-        pieces: dict[str, int] = {}  # methods share most phrases and sentences, so each is stored once
-        outputs: list[Any] = []
-        for own in predictions:
-            if example.id not in own:
-                outputs.append(None)
-                continue
-            if matcher:
-                marked = matcher.hits(own[example.id], gold)
-            else:
-                marked = [(line, -1) for line in _opening(own[example.id]).splitlines()]
-            outputs.append(
-                [[pieces.setdefault(_opening(text), len(pieces)), number] for text, number in marked]
-            )
-        document = {
-            "id": example.id,
-            "text": _opening(example.text),
-            "gold": [" / ".join(each) if matcher else _opening(each) for each in example.gold],
-            "pieces": list(pieces),
-            "outputs": outputs,
-            "scores": [own.get(example.id) for own in scores],
-        }
-        documents.append(document)
-        room -= len(json.dumps(document, separators=(",", ":")))
+    def __call__(self, example: Example, answers: Answers) -> Json:
+        document = document_of(example)
+        predictions = [answer["keyphrases"] if answer else [] for answer in answers]
+        explanations = [explainer.explain(document, predictions) for explainer in self._explainers]
+        gold = explanations[0].gold
+        spans = self._explainers[0].spans(document) if self._with_text else [[] for _ in gold]
+        phrases: dict[str, int] = {}  # methods share most phrases, so each is stored once
+        views = [
+            {
+                "counted": [phrase.counted for phrase in explanation.gold],
+                "lists": [
+                    [phrases.setdefault(phrase, len(phrases)) for phrase in ranked.phrases]
+                    if answer
+                    else None
+                    for ranked, answer in zip(explanation.systems, answers, strict=True)
+                ],
+                "hits": [ranked.hits for ranked in explanation.systems],
+            }
+            for explanation in explanations
+        ]
+        described = [
+            {"text": " / ".join(phrase.texts), "kind": None if example.is_cut else phrase.kind, "spans": own}
+            for phrase, own in zip(gold, spans, strict=True)
+        ]
+        return {"gold": described, "phrases": list(phrases), "views": views}
+
+
+def _summaries(example: Example, answers: Answers) -> Json:
+    references = [text for text in example.gold if text.strip()]
+    return {"references": references, "summaries": [answer and answer["summary"] for answer in answers]}
+
+
+def _wording(sheet: Sheet, documents: Sequence[Json]) -> Json:
+    """What the page needs to tell which words a summary shares with a reference."""
+    facts, words = sheet.facts, set()
+    if facts.language == "en" and facts.protocol_fields.get("stem", True):
+        for document in documents:
+            texts = filter(None, [*document["references"], *document["summaries"]])
+            words.update(_ENGLISH_WORD.findall(" ".join(texts).lower()))
+    stems = [[word, stem] for word in sorted(words) if len(word) > 3 and (stem := porter(word)) != word]
+    return {"stems": stems, "stopWords": sorted(stop_words(facts.language))}
+
+
+def _candidates(report: Report, sheet: Sheet) -> list[tuple[int, Example]]:
+    """Documents with their places, in random order, so that any number of the first are a fair sample."""
+    examples = report.results.examples[sheet.facts.name]
+    most = max(1, min(MOST_DOCUMENTS, MOST_ANSWERS // max(len(sheet.cells), 1)))
+    places = np.random.default_rng(0).permutation(examples.size)[:most].tolist()
+    by_place = dict(zip(sorted(places), examples.at(set(places)), strict=True))
+    # The opening of a text can't tell which phrases were scored as present.
+    needs_whole = sheet.facts.protocol_fields.get("gold", "all") != "all"
+    return [(place, by_place[place]) for place in places if not (needs_whole and by_place[place].is_cut)]
+
+
+def _documents(
+    report: Report, sheet: Sheet, columns: Sequence[Column], room: float
+) -> Iterator[tuple[int, Json]]:
+    candidates, methods = _candidates(report, sheet), sheet.standing
+    ids = [example.id for _, example in candidates]
+    is_phrases, with_text = sheet.facts.task == "keyphrases", report.options.text is True
+    with_answers = with_text or (is_phrases and report.options.text == "phrases")
+    lines = [_lines(sheet, method, set(ids)) for method in methods] if with_answers else []
+    scores = [[_scores(report, column, method, ids) for method in methods] for column in columns]
+    describe = _PhraseMarks(sheet, columns, with_text) if is_phrases else _summaries
+    for at, (place, example) in enumerate(candidates):
+        document: Json = {"id": example.id, "scores": [[own[at] for own in each] for each in scores]}
+        answers = [_answer(own.get(example.id)) for own in lines]
+        if with_answers:
+            document |= describe(example, answers)
+        if with_text:
+            raw = {number: each["raw"] for number, each in enumerate(answers) if each and each.get("raw")}
+            document |= {"text": example.text, "isCut": example.is_cut, "raw": raw}
+            texts = [example.text, *map(str, raw.values()), *document.get("summaries", ())]
+            room -= sum(len(text) for text in texts if text)
+        yield place, document
         if room < 0:
-            break
-    return documents
+            return
 
 
-def _opening(text: str) -> str:
-    return text if len(text) <= _LONGEST_TEXT else text[:_LONGEST_TEXT] + " …"
+def _method(report: Report, sheet: Sheet, method: str) -> Mapping[str, Any]:
+    cell = sheet.cells[method]
+    return {
+        "name": method,
+        "label": label_of(report.options.name(method), codes_of(method, [sheet])),
+        "isRival": cell.failure is None and method in sheet.rivals,
+        "failure": cell.failure,
+        "seed": cell.seeds[0] if len(cell.seeds) > 1 else None,
+    }
 
 
-def explorer(results: Results, comparisons: list[Comparison]) -> list[dict[str, Any]]:
-    sheets = [
-        sheet for each in comparisons for sheet in each.sheets if results.examples.get(sheet.facts.name)
-    ]
-    found = []
-    for sheet in sheets:
-        ordered = dict.fromkeys([*(sheet.main.values() if sheet.main else ()), *sheet.cells])
-        methods = [method for method in ordered if sheet.cells[method].predictions]
-        methods.sort(key=lambda method: "oracle" in sheet.cells[method].marks)
-        if methods:
-            found.append(
-                {
-                    "name": sheet.facts.name,
-                    "task": sheet.facts.task,
-                    "language": sheet.facts.language,
-                    "size": sheet.facts.documents,
-                    "metric": sheet.main.metric if sheet.main else None,
-                    "countedGold": sheet.facts.protocol_fields.get("gold", "all"),
-                    "methods": methods,
-                    "documents": _documents(results, sheet, methods, _MOST_CHARACTERS / len(sheets)),
-                }
-            )
-    return found
+def explorer_facts(report: Report, sheet: Sheet) -> Json:
+    """All that `explorer_data` depends on, but for the documents, predictions and counts."""
+    facts, options = sheet.facts, report.options
+    return {
+        "name": facts.name,
+        "task": facts.task,
+        "language": facts.language,
+        "protocol": [facts.protocol_fields, facts.gold_stemmer],
+        "size": facts.documents,
+        "isSample": report.results.examples[facts.name].is_whole,
+        "holds": options.text,
+        "room": min(MOST_CHARACTERS, MOST_CHARACTERS_IN_ALL // len(report.sheets)),
+        "methods": [_method(report, sheet, method) for method in sheet.standing],
+        "metrics": [
+            {
+                "name": column.metric,
+                "label": options.name(column.metric),
+                "digits": column.digits,
+                "scale": column.facts.scale,
+                "sign": column.facts.sign,
+            }
+            for column in _columns(sheet)
+        ],
+    }
+
+
+def _columns(sheet: Sheet) -> list[Column]:
+    """A keyphrase metric has marks of its own, so only those that lead are offered."""
+    if sheet.facts.task == "keyphrases":
+        return sheet.viewpoints
+    return sorted(sheet.columns, key=lambda column: column is not sheet.main)
+
+
+def explorer_data(report: Report, sheet: Sheet) -> Json:
+    data = explorer_facts(report, sheet)
+    by_place = dict(_documents(report, sheet, _columns(sheet), data["room"]))
+    data["documents"] = [by_place[place] for place in sorted(by_place)]
+    if sheet.facts.task == "summaries" and report.options.text is True:
+        data |= _wording(sheet, data["documents"])
+    return data

@@ -1,185 +1,184 @@
-"""The paper table in LaTeX. It needs the package booktabs and nothing else."""
+"""Tables in LaTeX. They need the package booktabs and nothing else."""
 
-import re
-import unicodedata
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import groupby
 
 from keybench.report import wording
-from keybench.report.comparison import BETTER, CLEAR_BEST, NEAR_BEST, WORSE, Comparison, compare
+from keybench.report.comparison import Report
 from keybench.report.controls import visible
+from keybench.report.latex_text import CHARACTER_MACRO, escape, width
 from keybench.report.options import ReportOptions
-from keybench.report.tables import Entry, Heading, Row, Table, legend, mean_length, paper_table
-from keybench.runs.results import Results
+from keybench.report.pair_tests import BETTER, CLEAR_BEST, NEAR_BEST, WORSE
+from keybench.report.score_tables import paper_tables
+from keybench.report.tables import Caption, Entry, Legend, Row, Table
 
-_SPECIAL = {
-    **{character: f"\\{character}" for character in "#$%&_{}"},
-    **{character: f"{{{character}}}" for character in "[]*"},  # `\\` would take them as its own
-    "\\": r"\textbackslash{}",
-    "^": r"\textasciicircum{}",
-    "~": r"\textasciitilde{}",
-    "<": r"\textless{}",
-    ">": r"\textgreater{}",
-    "|": r"\textbar{}",
-    '"': r"\texttt{\char34}",
-    "`": r"\texttt{\char18}",
-}
-_ACCENTS = "\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0327"
-_IN_EVERY_FONT = "ßæÆœŒøØłŁı–—‘’“”¡¿"
 _MARKS = {BETTER: "+", WORSE: "-", CLEAR_BEST: "*", NEAR_BEST: r"\sim"}
-_CHARACTER_MACRO = (
-    "% pdfLaTeX shows other scripts as code points; XeLaTeX and LuaLaTeX show the characters.\n"
-    r"\providecommand{\keybenchchar}[2]{\ifdefined\Umathcode#1\else{\tiny[U+#2]}\fi}"
-)
-# A line that ends here is left short, and one that goes on gets no gap: the two glues cancel.
-_RAGGED_BREAK = r"\keybenchbreak{}"
-_BREAK_MACRO = (
-    r"\providecommand{\keybenchbreak}{\nobreak\hskip0pt plus 1fil\penalty0\hskip0pt plus -1fil\relax}"
-)
-# In points, at \small: the space around a column, one column of an ACL paper, and a page.
-_GAP, _COLUMN_WIDTH, _PAGE_WIDTH = 9, 219, 430
-_WIDTHS = (("fijl.,:[]'-() ", 3), ("rstI", 3.8), ("abcdeghknopquvxyz0123456789_/", 4.9), ("mMW%", 8.5))
-_WIDE, _CODE_POINT, _BOLD = 7, 30, 1.15
-_LENGTH = "length"
+_MACROS = r"""% Needs \usepackage{booktabs}.
+
+% A place where a signature may break. The two glues cancel if the line goes on.
+\providecommand{\keybenchbreak}{\nobreak\hskip0pt plus 1fil\penalty0\hskip0pt plus -1fil\relax}
+% Sets a table as large as fits: with narrower gaps, then in smaller type, then scaled if graphicx is loaded.
+\providecommand{\keybenchfit}[1]{%
+  \sbox0{\small\tabcolsep4.5pt #1}%
+  \ifdim\wd0>\linewidth\sbox0{\footnotesize\tabcolsep2.5pt #1}\fi
+  \ifdim\wd0>\linewidth\sbox0{\scriptsize\tabcolsep2pt #1}\fi
+  \ifdim\wd0>\linewidth\ifdefined\resizebox\sbox0{\resizebox{\linewidth}{!}{\scriptsize\tabcolsep2pt #1}}\fi\fi
+  \makebox[\linewidth]{\usebox0}}
+\providecommand{\keybenchminor}[1]{$_{#1}$}"""
+# In points: one column of an ACL paper, which is the narrowest in use, and its page.
+_COLUMN_WIDTH, _PAGE_WIDTH = 219, 455
+_GAP = 5
+_BOLD, _MINOR = 1.1, 0.8  # the widths of these types, as shares of the usual
 _MOST_ROWS = 32
-
-
-def _character(character: str) -> str:
-    if character.isascii():
-        return _SPECIAL.get(character, character)
-    parts = unicodedata.normalize("NFD", character)
-    is_accented = len(parts) == 2 and parts[0].isascii() and parts[1] in _ACCENTS and ord(character) < 0x180
-    if character in _IN_EVERY_FONT or is_accented:
-        return character
-    return rf"\keybenchchar{{{character}}}{{{ord(character):04X}}}"
-
-
-def escape(text: str) -> str:
-    escaped = "".join(map(_character, unicodedata.normalize("NFC", visible(text))))
-    return re.sub(r"([-',])(?=\1)", r"\1{}", escaped)  # doubled, these would join into one sign
-
-
-def _width(text: str) -> float:
-    """In points, as Computer Modern sets it, which is wider than Times."""
-    letters = (next((size for group, size in _WIDTHS if letter in group), _WIDE) for letter in text)
-    return sum(letters) + _CODE_POINT * escape(text).count(r"\keybenchchar{")
-
-
-def _label(comparison: Comparison) -> str:
-    """Named after the data, so that the tables of several runs can stand in one paper."""
-    names = [sheet.facts.name for sheet in comparison.sheets[: wording.FEW_DATASETS]]
-    return "-".join(re.findall(r"[a-z0-9]+", " ".join([comparison.task, *names]).lower()))
 
 
 def _mark(mark: str) -> str:
     return f"$^{{{_MARKS[mark]}}}$"
 
 
-def _entry(entry: Entry) -> str:
-    text = rf"\textbf{{{entry.text}}}" if entry.is_best else entry.text or "--"
-    return text + (rf"\rlap{{{_mark(entry.mark)}}}" if entry.mark else "")
+def _minor(entry: Entry) -> str:
+    """What follows the score in small type."""
+    parts = [entry.sd and f"±{entry.sd}", entry.change and f"({entry.change})", entry.interval]
+    return " ".join(filter(None, parts))
 
 
-def _row(row: Row) -> str:
-    codes = rf"\textsuperscript{{{','.join(row.codes)}}}" if row.codes else ""
-    return " & ".join([escape(row.name) + codes, *map(_entry, row.entries)]) + r" \\"
+def _widest_minor(table: Table, place: int) -> str:
+    return max((_minor(row.entries[place]) for row in table.rows), key=len, default="")
 
 
-def _tabular(table: Table) -> list[str]:
-    groups, rules, column = [""], [], 2
-    for group, members in groupby(heading.group for heading in table.headings):
-        size = len(list(members))
-        groups.append(rf"\multicolumn{{{size}}}{{c}}{{{escape(group)}}}")
+def _math(minor: str) -> str:
+    return minor.replace("±", r"\pm").replace(" ", r"\,")
+
+
+def _entry(entry: Entry, widest_minor: str) -> str:
+    """The marks and small type take equal room in each row, so that the digits line up."""
+    text = escape(entry.text) or "--"
+    if text[0] == "-" and text[1:2].isdigit():
+        text = f"$-${text[1:]}"
+    text = rf"\textbf{{{text}}}" if entry.is_best else text
+    if entry.mark:
+        text += rf"\rlap{{{_mark(entry.mark)}}}"
+    if minor := _minor(entry):
+        text += rf"\rlap{{\keybenchminor{{{_math(minor)}}}}}"
+    if widest_minor:
+        return text + rf"\hphantom{{\keybenchminor{{{_math(widest_minor)}}}}}"
+    return text
+
+
+def _name(row: Row) -> str:
+    return escape(row.name) + (rf"\textsuperscript{{{','.join(row.codes)}}}" if row.codes else "")
+
+
+def _line(cells: Sequence[str]) -> str:
+    return " & ".join(cells) + r" \\"
+
+
+def _head(table: Table) -> Iterator[str]:
+    for spans in table.spans():
+        yield _line(["", *(rf"\multicolumn{{{size}}}{{c}}{{{escape(name)}}}" for name, size in spans)])
+        rules, first = [], 2
+        for name, size in spans:
+            rules += [rf"\cmidrule(lr){{{first}-{first + size - 1}}}"] if name else []
+            first += size
+        yield " ".join(rules)
+    names = [
+        rf"\multicolumn{{1}}{{c}}{{{escape(heading.name)}}}"
+        if _widest_minor(table, place)
+        else escape(heading.name)
+        for place, heading in enumerate(table.headings)
+    ]
+    yield _line([escape(table.corner.capitalize()), *names])
+
+
+def _tabular(table: Table) -> Iterator[str]:
+    places = range(len(table.headings))
+    minors = [_widest_minor(table, place) for place in places]
+    yield rf"\keybenchfit{{\begin{{tabular}}{{l{'r' * len(places)}}}"
+    yield r"\toprule"
+    yield from _head(table)
+    for group, rows in table.sections():
+        yield r"\midrule"
         if group:
-            rules.append(rf"\cmidrule(lr){{{column}-{column + size - 1}}}")
-        column += size
+            yield _line([rf"\multicolumn{{{len(places) + 1}}}{{l}}{{\textit{{{escape(group)}}}}}"])
+        yield from (_line([_name(row), *map(_entry, row.entries, minors)]) for row in rows)
+    yield from (r"\bottomrule", r"\end{tabular}}")
+
+
+def _widths(table: Table) -> list[float]:
+    groups = [heading.group for heading in table.headings]
+    return [
+        _GAP
+        + max(
+            width(heading.name),
+            width(heading.group) / groups.count(heading.group),
+            _BOLD * max((width(row.entries[place].text) for row in table.rows), default=0)
+            + _MINOR * width(_widest_minor(table, place)),
+        )
+        for place, heading in enumerate(table.headings)
+    ]
+
+
+def _signatures(table: Table, options: ReportOptions) -> Iterator[str]:
+    for label, signature in wording.signatures(table.columns, options):
+        breakable = r"|\keybenchbreak{}".join(map(escape, signature.split("|")))
+        yield f"% {visible(signature)}"
+        yield rf"{escape(label)}: \keybenchbreak{{}}\texttt{{{breakable}}}."
+
+
+def _caption_lines(caption: Caption) -> list[str]:
+    sources = "; ".join(
+        rf"{escape(name)}~\cite{{{','.join(keys)}}}" for name, keys in caption.citations.items()
+    )
+    return [
+        escape(caption.subject),
+        *caption.legend.lines(escape, _mark),
+        *([f"Sources: {sources}."] if sources else []),
+    ]
+
+
+def _float(table: Table, environment: str, caption: list[str], label: str, options: ReportOptions) -> str:
+    signatures = list(_signatures(table, options))
+    is_note = options.signature == "note" and signatures
+    text = "\n".join(caption if is_note else caption + signatures)
+    note = [r"\par\smallskip{\scriptsize\raggedright", *signatures, r"\par}"] if is_note else []
     lines = [
-        rf"\makebox[\linewidth]{{\begin{{tabular}}{{l{'r' * len(table.headings)}}}",
-        r"\toprule",
-        " & ".join(groups) + r" \\",
-        " ".join(rules),
-        " & ".join(["Method", *(escape(heading.name) for heading in table.headings)]) + r" \\",
+        rf"\begin{{{environment}}}",
+        r"\centering",
+        *_tabular(table),
+        *note,
+        rf"\caption[{{{caption[0]}}}]{{{text}}}",
+        *([rf"\label{{{label}}}"] if label else []),
+        rf"\end{{{environment}}}",
     ]
-    for _, rows in groupby(table.rows, lambda row: bool(row.source)):
-        lines += [r"\midrule", *map(_row, rows)]
-    return [*filter(None, lines), r"\bottomrule", r"\end{tabular}}"]
+    return "\n".join(lines)
 
 
-def _caption(comparison: Comparison, table: Table) -> str:
-    columns = [heading.column for heading in table.headings if heading.column]
-    caption = [
-        escape(wording.subject(comparison, columns)),
-        *legend(comparison, [table], escape, _mark),
-        "The best score of each column is in bold.",
-    ]
-    others = [heading.name for heading in table.headings if not heading.column]
-    if _LENGTH in others:
-        caption.append(escape(wording.length_sentence(comparison.sheets[0])))
-    if comparison.ranking and others:
-        caption += map(escape, wording.ranking_sentences(comparison.ranking))
-    for label, signature in wording.signatures(columns):
-        breakable = f"|{_RAGGED_BREAK}".join(map(escape, signature.split("|")))
-        caption += [f"% {visible(signature)}", rf"{escape(label)}: {_RAGGED_BREAK}\texttt{{{breakable}}}."]
-    return "\n".join(caption)
-
-
-def _with_lengths(comparison: Comparison, table: Table) -> Table:
-    """An outside system may return fewer phrases than ours, which raises its precision."""
-    (sheet, *others) = comparison.sheets
-    has_outside = any("outside" in cell.marks for cell in sheet.cells.values())
-    if others or comparison.task != "keyphrases" or not has_outside:
-        return table
-    rows = [
-        row._replace(entries=[*row.entries, Entry("" if row.source else mean_length(sheet.cells[row.name]))])
-        for row in table.rows
-    ]
-    return Table(table.corner, [*table.headings, Heading(_LENGTH, sheet.facts.name)], rows)
-
-
-def _tables(comparison: Comparison) -> list[str]:
-    table = _with_lengths(comparison, paper_table(comparison, comparison.paper_columns))
-    sizes = {
-        heading.group: sum(other.group == heading.group for other in table.headings)
-        for heading in table.headings
-    }
-
-    def widths(part: Table) -> list[float]:
-        return [
-            _GAP
-            + max(
-                _width(heading.name),
-                _width(heading.group) / sizes[heading.group],
-                *(_BOLD * _width(row.entries[place].text) for row in part.rows),
-            )
-            for place, heading in enumerate(part.headings)
-        ]
-
-    labels = [_width(row.name) + _width(",".join(row.codes)) for row in table.rows]
-    names = _GAP + max(_width("Method"), *labels)
+def _floats(table: Table, options: ReportOptions) -> list[str]:
+    """Several, where the table is too wide or too long for one."""
+    caption = table.caption or Caption("", table.corner.capitalize(), Legend())
+    names = _GAP + max(width(row.name + ",".join(row.codes)) for row in [*table.rows, Row(table.corner, [])])
+    room = _COLUMN_WIDTH if options.width == "column" else _PAGE_WIDTH
     floats: list[str] = []
-    for part in table.split(widths(table), max(_PAGE_WIDTH - names, _COLUMN_WIDTH)):
-        environment = "table" if names + sum(widths(part)) <= _COLUMN_WIDTH else "table*"
+    for part in table.split(_widths(table), max(room - names, room / 2)):
+        is_narrow = options.width == "auto" and names + sum(_widths(part)) <= _COLUMN_WIDTH
+        environment = "table" if is_narrow or options.width == "column" else "table*"
         for start in range(0, len(part.rows), _MOST_ROWS):
+            text, label = _caption_lines(caption), caption.label
+            if floats and label:
+                text = [escape(caption.subject), rf"This continues Table~\ref{{{label}}}, which explains it."]
+                label = f"{label}-{len(floats) + 1}"
             page = replace(part, rows=part.rows[start : start + _MOST_ROWS])
-            lines = [
-                rf"\begin{{{environment}}}",
-                r"\centering\small\setlength{\tabcolsep}{4.5pt}",
-                *_tabular(page),
-                rf"\caption[Scores for {comparison.task}]{{{_caption(comparison, page)}}}",
-                rf"\label{{tab:{_label(comparison)}{f'-{len(floats) + 1}' if floats else ''}}}",
-                rf"\end{{{environment}}}",
-            ]
-            floats.append("\n".join(lines))
+            floats.append(_float(page, environment, text, label, options))
     return floats
 
 
-def latex_tables(comparisons: list[Comparison]) -> str:
-    floats = [text for comparison in comparisons if comparison.paper_columns for text in _tables(comparison)]
+def latex_tables(tables: Sequence[Table], options: ReportOptions) -> str:
+    floats = [text for table in tables for text in _floats(table, options)]
     if not floats:
         return "% The run has no scores.\n"
-    macro = [_CHARACTER_MACRO] if any(r"\keybenchchar{" in text for text in floats) else []
-    return "\n\n".join([r"% Needs \usepackage{booktabs}.", _BREAK_MACRO, *macro, *floats]) + "\n"
+    macro = [CHARACTER_MACRO] if any(r"\keybenchchar{" in text for text in floats) else []
+    return "\n\n".join([_MACROS, *macro, *floats]) + "\n"
 
 
-def latex(results: Results, options: ReportOptions) -> str:
-    return latex_tables(compare(results, options))
+def latex(report: Report) -> str:
+    return latex_tables([table for *_, table in paper_tables(report)], report.options)

@@ -3,12 +3,10 @@
 import re
 from collections.abc import Iterable
 
-from keybench.report.comparison import compare
+from keybench.report.comparison import Report
 from keybench.report.controls import visible
-from keybench.report.options import ReportOptions
 from keybench.report.outline import Block, outline
 from keybench.report.tables import Entry, Table
-from keybench.runs.results import Results
 
 # An underscore inside a word is no markup. The rest would start markup, a list, a link or a GitHub mention.
 _MARKUP = re.compile(r"[\\`*\[\]|~$#]|(?<![^\W_])_|_(?![^\W_])|^[-+=]|:(?=//|\w+:)|(?<=www)\.|(?<!\w)@(?=\w)")
@@ -22,16 +20,19 @@ def escape(text: str) -> str:
 
 
 def _entry(entry: Entry) -> str:
-    text = f"**{escape(entry.text)}**" if entry.is_best else escape(entry.text)
-    return " ".join(filter(None, [text + escape(entry.mark), entry.interval]))
+    number = entry.text[:1] == "-" and entry.text[1:2].isdigit()  # no list starts inside a table
+    text = f"-{escape(entry.text[1:])}" if number else escape(entry.text)
+    score = (f"**{text}**" if entry.is_best else text) + escape(entry.mark)
+    parts = [score, entry.sd and f"± {entry.sd}", entry.change and f"({entry.change})", entry.interval]
+    return " ".join(filter(None, parts))
 
 
 def _table(table: Table) -> str:
-    lines = [
-        [escape(table.corner), *(escape(f"{heading.group} {heading.name}") for heading in table.headings)],
-        [":--", *["--:"] * len(table.headings)],
-        *([escape(row.label), *map(_entry, row.entries)] for row in table.rows),
-    ]
+    names = [escape(" ".join(filter(None, [each.family, each.group, each.name]))) for each in table.headings]
+    lines = [[escape(table.corner), *names], [":--", *["--:"] * len(names)]]
+    for group, rows in table.sections():
+        lines += [[f"*{escape(group)}*", *[""] * len(names)]] if group else []
+        lines += [[escape(row.label), *map(_entry, row.entries)] for row in rows]
     return "\n".join(f"| {' | '.join(line)} |" for line in lines)
 
 
@@ -46,5 +47,5 @@ def markdown_blocks(blocks: Iterable[Block]) -> str:
     return re.sub(r"(?m)^(- .*)\n(?=\n- )", r"\1", "\n\n".join(parts)) + "\n"
 
 
-def markdown(results: Results, options: ReportOptions) -> str:
-    return markdown_blocks(outline(results, compare(results, options)))
+def markdown(report: Report) -> str:
+    return markdown_blocks(outline(report))

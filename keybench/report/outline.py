@@ -4,9 +4,12 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from keybench.report import wording
-from keybench.report.comparison import Comparison, Sheet
-from keybench.report.tables import Table, legend, paper_table, records_table, sheet_table
-from keybench.runs.results import Results
+from keybench.report.comparison import Comparison, Report
+from keybench.report.options import ReportOptions
+from keybench.report.panels import Panel
+from keybench.report.score_tables import breakdown_table, paper_tables, sheet_table, shown_breakdowns
+from keybench.report.sheets import Sheet
+from keybench.report.tables import Table, records_table
 
 
 class Line(NamedTuple):
@@ -16,16 +19,47 @@ class Line(NamedTuple):
 
 
 Block = Line | Table
-_MOST_COLUMNS = 12
 
 
-def sheet_blocks(comparison: Comparison, sheet: Sheet, table: Table) -> Iterator[Block]:
-    yield Line("title", f"{sheet.facts.name} ({comparison.task})")
-    yield table
+def sheet_title(comparison: Comparison, sheet: Sheet) -> Line:
+    return Line("title", f"{sheet.title(comparison.options)} ({comparison.task})")
+
+
+def panel_title(comparison: Comparison, panel: Panel) -> Line:
+    what = "All data sets" if len(panel.sheets) > 1 else "Paper table"
+    return Line(
+        "title",
+        f"{what} ({panel.title if panel.part else ', '.join(filter(None, [comparison.task, panel.title]))})",
+    )
+
+
+def _signatures(table: Table, options: ReportOptions) -> list[Line]:
+    return [
+        Line("signature", f"{label}:", code) for label, code in wording.signatures(table.columns, options)
+    ]
+
+
+def sheet_remarks(comparison: Comparison, sheet: Sheet, table: Table) -> Iterator[Line]:
     yield Line("text", wording.description(sheet))
-    yield from (Line("signature", f"{label}:", code) for label, code in wording.signatures(sheet.columns))
-    yield from (Line("note", note) for note in wording.notes(sheet))
+    yield from _signatures(table, comparison.options)
+    yield from (Line("note", note) for note in wording.notes(sheet, comparison.options))
     yield from (Line("failure", failure) for failure in wording.failures(sheet))
+
+
+def breakdown_blocks(comparison: Comparison, sheet: Sheet) -> Iterator[tuple[Line, Table]]:
+    for breakdown in shown_breakdowns(sheet):
+        title = Line("subtitle", wording.breakdown_title(comparison, breakdown))
+        yield title, breakdown_table(comparison, sheet, breakdown)
+
+
+def omissions(comparison: Comparison) -> list[Line]:
+    names = wording.joined(comparison.left_out)
+    return [Line("text", f"Left out by report.rows: {names}.")] if names else []
+
+
+def _with_legend(table: Table) -> list[Block]:
+    lines = table.caption.legend.lines() if table.caption else []
+    return [table, *([Line("text", " ".join(lines))] if lines else [])]
 
 
 def _training_blocks(sheet: Sheet) -> Iterator[Block]:
@@ -37,32 +71,25 @@ def _training_blocks(sheet: Sheet) -> Iterator[Block]:
                 yield records_table(records)
 
 
-def ranking_blocks(comparison: Comparison) -> list[Block]:
-    return (
-        [Line("text", " ".join(wording.ranking_sentences(comparison.ranking)))] if comparison.ranking else []
-    )
+def _sheet_blocks(comparison: Comparison, sheet: Sheet) -> Iterator[Block]:
+    table = sheet_table(comparison, sheet)
+    yield sheet_title(comparison, sheet)
+    yield from _with_legend(table)
+    yield from sheet_remarks(comparison, sheet, table)
+    for title, sliced in breakdown_blocks(comparison, sheet):
+        yield from (title, *_with_legend(sliced))
+    yield from _training_blocks(sheet)
 
 
-def _task_blocks(comparison: Comparison) -> Iterator[Block]:
-    """The paper table, unless one data set's own table says it all, and then each data set."""
-    columns = comparison.paper_columns
-    if columns and (len(comparison.sheets) > 1 or comparison.options.metrics):
-        table = paper_table(comparison, columns)
-        yield Line("title", f"All data sets ({comparison.task})")
-        yield from table.split([1 if heading.column else 0 for heading in table.headings], _MOST_COLUMNS)
-        yield Line("text", " ".join(legend(comparison, [table])))
-        yield from ranking_blocks(comparison)
-        yield from (Line("signature", f"{label}:", code) for label, code in wording.signatures(columns))
-    for sheet in comparison.sheets:
-        table = sheet_table(comparison, sheet)
-        for block in sheet_blocks(comparison, sheet, table):
-            yield block
-            if block is table and (sentences := legend(comparison, [table])):
-                yield Line("text", " ".join(sentences))
-        yield from _training_blocks(sheet)
-
-
-def outline(results: Results, comparisons: list[Comparison]) -> list[Block]:
+def outline(report: Report) -> list[Block]:
+    """For each task, its paper tables, unless one data set's own table says it all, and then each data set."""
+    options, results, papers = report.options, report.results, paper_tables(report)
+    blocks: list[Block] = []
+    for comparison in report.comparisons:
+        for owner, panel, table in papers:
+            if owner is comparison and (len(panel.sheets) > 1 or options.metrics or options.caption):
+                blocks += [panel_title(comparison, panel), *_with_legend(table), *_signatures(table, options)]
+        blocks += [block for sheet in comparison.sheets for block in _sheet_blocks(comparison, sheet)]
+        blocks += omissions(comparison)
     versions = ", ".join(f"{name} {version}" for name, version in results.versions.items())
-    blocks = [block for comparison in comparisons for block in _task_blocks(comparison)]
     return [*blocks, Line("title", "Run"), Line("text", f"Seed {results.seed}. Versions: {versions}.")]

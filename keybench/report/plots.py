@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from keybench.files import write_atomic
-from keybench.report.cache import cached
+from keybench.report.cache import Cache, cached
 from keybench.report.charts import Chart
 
 _LIST = ".written"  # the files that are ours to remove
@@ -41,7 +41,7 @@ def _stem(name: str) -> str:
     return name if safe == name else f"{safe}-{sha256(name.encode(errors='replace')).hexdigest()[:6]}"
 
 
-def plot_of(chart: Chart) -> Plot:
+def plot_of(chart: Chart, keep: Cache = cached) -> Plot:
     text = json.dumps([chart.kind, chart.arguments], ensure_ascii=False)
 
     def draw() -> bytes:
@@ -50,7 +50,7 @@ def plot_of(chart: Chart) -> Plot:
         png, pdf = canvas.render(lambda: getattr(drawing, chart.kind)(**chart.arguments), text)
         return len(png).to_bytes(4) + png + pdf
 
-    both = cached([text.encode(), _matplotlib_version(), b"" if text.isascii() else _installed_fonts()], draw)
+    both = keep([text.encode(), _matplotlib_version(), b"" if text.isascii() else _installed_fonts()], draw)
     middle = 4 + int.from_bytes(both[:4])
     return Plot(_stem(chart.name), chart.caption, both[4:middle], both[middle:])
 

@@ -1,5 +1,5 @@
 # Figures from papers, times 100. One is shown only beside scores of the same data set, split, gold,
-# number of documents, metric and signature. SemEval-2010 is absent: papers score 100 documents, not our 99.
+# number of documents, metric and signature.
 - source: Gallina, Boudin and Daille (2020), with CoreNLP's tags
   bibtex: |
     @inproceedings{gallina2020large,
@@ -8,28 +8,93 @@
       booktitle = {Proceedings of JCDL},
       year = {2020},
     }
-  signature: lang:en|stem:porter|match:exact|prec:returned|avg:documents|gold:all|nogold:skip
   columns:
-    - {dataset: inspec, split: test, gold: uncontrolled, documents: 500, metric: F1@10}
-    - {dataset: duc2001, split: test, gold: null, documents: 308, metric: F1@10}
-    - {dataset: www, split: test, gold: null, documents: 1330, metric: F1@10}
-    - {dataset: kpcrowd, split: test, gold: null, documents: 50, metric: F1@10}
+    - {dataset: inspec, split: test, gold: uncontrolled, documents: 500, metric: F1@10,
+       signature: &standard "lang:en|stem:porter|match:exact|prec:returned|avg:documents|gold:all|nogold:skip"}
+    - {dataset: duc2001, split: test, gold: null, documents: 308, metric: F1@10, signature: *standard}
+    - {dataset: www, split: test, gold: null, documents: 1330, metric: F1@10, signature: *standard}
+    - {dataset: kpcrowd, split: test, gold: null, documents: 50, metric: F1@10, signature: *standard}
+    - {dataset: semeval2010, split: test, gold: combined, documents: 100, metric: F1@10,
+       signature: "lang:en|stem:porter-classic|goldstem:porter-classic|match:exact|prec:returned|avg:documents|gold:all|nogold:skip"}
   systems:
-    FirstPhrases: ["29.3", "24.6", "10.2", "17.1"]
-    TF-IDF: ["36.5", "23.3", "9.3", "16.9"]
-    TextRank: ["35.8", "21.5", "8.4", "7.1"]
-    PositionRank: ["34.2", "28.6", "11.6", "13.4"]
-    MultipartiteRank: ["30.5", "25.6", "10.8", "18.2"]
-    EmbedRank: ["35.6", "29.5", "10.7", "12.4"]
-    KEA: ["34.5", "26.5", "11.0", "17.3"]
+    FirstPhrases: ["29.3", "24.6", "10.2", "17.1", "13.8"]
+    TF-IDF: ["36.5", "23.3", "9.3", "16.9", "17.7"]
+    TextRank: ["35.8", "21.5", "8.4", "7.1", "3.5"]
+    PositionRank: ["34.2", "28.6", "11.6", "13.4", "6.8"]
+    MultipartiteRank: ["30.5", "25.6", "10.8", "18.2", "14.3"]
+    EmbedRank: ["35.6", "29.5", "10.7", "12.4", "2.5"]
+    KEA: ["34.5", "26.5", "11.0", "17.3", "19.5"]
 
-- source: the README of PromptRank's repository, with T5-base
-  signature: lang:en|stem:porter|match:exact|prec:returned|avg:pooled|gold:all|nogold:skip
+- source: Kong et al. (2023), with T5-base  # their DUC-2001 has 307 documents, and ours 308
+  bibtex: |
+    @inproceedings{kong2023,
+      author = {Kong, Aobo and Zhao, Shiwan and Chen, Hao and Li, Qicheng and Qin, Yong and Sun, Ruiqi and Bai, Xiaoyan},
+      title = {{PromptRank}: Unsupervised Keyphrase Extraction Using Prompt},
+      booktitle = {Proceedings of ACL},
+      pages = {9788--9801},
+      year = {2023},
+    }
   columns:
-    - {dataset: inspec, split: test, gold: uncontrolled, documents: 500, metric: F1@10}
-    - {dataset: duc2001, split: test, gold: null, documents: 308, metric: F1@10}
+    - {dataset: inspec, split: test, gold: uncontrolled, documents: 500, metric: F1@5,
+       signature: &pooled "lang:en|stem:porter|match:exact|prec:returned|avg:pooled|gold:all|nogold:skip"}
+    - {dataset: inspec, split: test, gold: uncontrolled, documents: 500, metric: F1@10, signature: *pooled}
+    - {dataset: inspec, split: test, gold: uncontrolled, documents: 500, metric: F1@15, signature: *pooled}
   systems:
-    PromptRank: ["37.9", "31.6"]
+    PromptRank: ["31.73", "37.88", "38.17"]
+
+- source: Chan et al. (2019)
+  bibtex: |
+    @inproceedings{chan2019neural,
+      author = {Chan, Hou Pong and Chen, Wang and Wang, Lu and King, Irwin},
+      title = {Neural Keyphrase Generation via Reinforcement Learning with Adaptive Rewards},
+      booktitle = {Proceedings of ACL},
+      year = {2019},
+    }
+  columns: &generation
+    - {dataset: inspec_gen, split: test, gold: null, documents: 500, metric: present-F1@5,
+       signature: &present "lang:en|tok:generation|stem:porter|match:exact|prec:k|avg:f-of-means|first:200|gold:present|pred:present|nogold:zero"}
+    - {dataset: inspec_gen, split: test, gold: null, documents: 500, metric: present-F1@M, signature: *present}
+    - {dataset: inspec_gen, split: test, gold: null, documents: 500, metric: absent-F1@5,
+       signature: &absent "lang:en|tok:generation|stem:porter|match:exact|prec:k|avg:f-of-means|first:200|gold:absent|pred:absent|nogold:zero"}
+    - {dataset: inspec_gen, split: test, gold: null, documents: 500, metric: absent-F1@M, signature: *absent}
+    - {dataset: nus_gen, split: test, gold: null, documents: 211, metric: present-F1@5, signature: *present}
+    - {dataset: nus_gen, split: test, gold: null, documents: 211, metric: present-F1@M, signature: *present}
+    - {dataset: nus_gen, split: test, gold: null, documents: 211, metric: absent-F1@5, signature: *absent}
+    - {dataset: nus_gen, split: test, gold: null, documents: 211, metric: absent-F1@M, signature: *absent}
+    - {dataset: krapivin_gen, split: test, gold: null, documents: 400, metric: present-F1@5, signature: *present}
+    - {dataset: krapivin_gen, split: test, gold: null, documents: 400, metric: present-F1@M, signature: *present}
+    - {dataset: krapivin_gen, split: test, gold: null, documents: 400, metric: absent-F1@5, signature: *absent}
+    - {dataset: krapivin_gen, split: test, gold: null, documents: 400, metric: absent-F1@M, signature: *absent}
+    - {dataset: semeval_gen, split: test, gold: null, documents: 100, metric: present-F1@5,
+       signature: &present_stemmed "lang:en|tok:generation|stem:porter|goldstem:porter|match:exact|prec:k|avg:f-of-means|first:200|gold:present|pred:present|nogold:zero"}
+    - {dataset: semeval_gen, split: test, gold: null, documents: 100, metric: present-F1@M, signature: *present_stemmed}
+    - {dataset: semeval_gen, split: test, gold: null, documents: 100, metric: absent-F1@5,
+       signature: &absent_stemmed "lang:en|tok:generation|stem:porter|goldstem:porter|match:exact|prec:k|avg:f-of-means|first:200|gold:absent|pred:absent|nogold:zero"}
+    - {dataset: semeval_gen, split: test, gold: null, documents: 100, metric: absent-F1@M, signature: *absent_stemmed}
+  systems:
+    catSeqTG-2RF1: [
+      "25.3", "30.1", "1.2", "2.1",
+      "37.5", "43.3", "1.9", "3.1",
+      "30.0", "36.9", "3.0", "5.3",
+      "28.7", "32.9", "2.1", "3.0",
+    ]
+
+- source: KeyBART's model card (Kulkarni et al., 2022)
+  bibtex: |
+    @inproceedings{kulkarni2022learning,
+      author = {Kulkarni, Mayank and Mahata, Debanjan and Arora, Ravneet and Bhowmik, Rajarshi},
+      title = {Learning Rich Representation of Keyphrases from Text},
+      booktitle = {Findings of NAACL},
+      year = {2022},
+    }
+  columns: *generation
+  systems:
+    KeyBART: [
+      "24.49", "29.69", "0.95", "1.81",
+      "34.77", "43.57", "1.23", "1.90",
+      "29.24", "38.62", "3.09", "6.08",
+      "27.47", "33.54", "1.96", "2.65",
+    ]
 
 - source: the summaries of Hong et al. (2014), scored by ROUGE-1.5.5
   bibtex: |
@@ -39,11 +104,11 @@
       booktitle = {Proceedings of LREC},
       year = {2014},
     }
-  signature: lang:en|tok:rouge155|stem:rouge155|stop:none|refs:pooled|sent:lines|limit:100w|budget:100w
   columns:
-    - {dataset: duc2004, split: test, gold: null, documents: 50, metric: ROUGE-1-R}
-    - {dataset: duc2004, split: test, gold: null, documents: 50, metric: ROUGE-2-R}
-    - {dataset: duc2004, split: test, gold: null, documents: 50, metric: ROUGE-4-R}
+    - {dataset: duc2004, split: test, gold: null, documents: 50, metric: ROUGE-1-R,
+       signature: &duc "lang:en|tok:rouge155|stem:rouge155|stop:none|refs:pooled|sent:lines|limit:100w|budget:100w"}
+    - {dataset: duc2004, split: test, gold: null, documents: 50, metric: ROUGE-2-R, signature: *duc}
+    - {dataset: duc2004, split: test, gold: null, documents: 50, metric: ROUGE-4-R, signature: *duc}
   systems:
     LexRank: ["35.96", "7.48", "0.82"]
     Centroid: ["36.40", "7.97", "1.21"]

@@ -1,18 +1,35 @@
 """The sentences that stand beside the tables, as plain text."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Collection, Iterable, Sequence
 
-from keybench.report.comparison import Column, Comparison, Ranking, Sheet
+from keybench.report.comparison import Comparison
+from keybench.report.options import ReportOptions
+from keybench.report.panels import Ranking
+from keybench.report.sheets import Breakdown, Column, Sheet
+from keybench.report.slices import LENGTH, PHRASE_LENGTH, PRESENCE
 from keybench.runs.results import Cell
 
 FEW_DATASETS = 3  # as many as a caption names
+_BREAKDOWNS = {
+    LENGTH: "the document's length",
+    PHRASE_LENGTH: "the gold phrase's length",
+    PRESENCE: "how the gold phrase occurs in the text",
+}
 
 
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
-def _grouped(pairs: Iterable[tuple[str, str]]) -> dict[str, list[str]]:
+def joined(names: Sequence[str]) -> str:
+    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
+
+
+def sentence(text: str) -> str:
+    return text if text.endswith((".", "?", "!", "。")) else f"{text}."
+
+
+def grouped(pairs: Iterable[tuple[str, str]]) -> dict[str, list[str]]:
     groups: dict[str, list[str]] = {}
     for key, member in pairs:
         if member not in groups.setdefault(key, []):
@@ -20,68 +37,82 @@ def _grouped(pairs: Iterable[tuple[str, str]]) -> dict[str, list[str]]:
     return groups
 
 
-def signatures(columns: list[Column]) -> list[tuple[str, str]]:
+def signatures(columns: Sequence[Column], options: ReportOptions) -> list[tuple[str, str]]:
     """Each distinct signature, after the words that say which columns it is for."""
-    datasets = _grouped((column.signature, column.dataset) for column in columns)
-    metrics = _grouped((column.signature, column.metric) for column in columns)
+    datasets = grouped((column.signature, column.dataset) for column in columns)
+    metrics = grouped((column.signature, column.metric) for column in columns)
     labelled = []
     for signature in datasets:
         others = [column for column in columns if column.signature != signature]
         names = []
         if any(column.dataset not in datasets[signature] for column in others):
-            names += datasets[signature]
+            names += [options.name(name).partition("[")[0] for name in datasets[signature]]
         if any(column.dataset in datasets[signature] for column in others):
-            names += metrics[signature]
+            names += map(options.name, metrics[signature])
         labelled.append((f"Signature for {', '.join(names)}" if names else "Signature", signature))
     return labelled
+
+
+def _documents(sheet: Sheet) -> str:
+    return f"{'the first ' if sheet.facts.limit else ''}{counted(sheet.facts.documents, 'document')}"
 
 
 def description(sheet: Sheet) -> str:
     """What was scored, and how."""
     facts = sheet.facts
-    parts = [counted(facts.documents, "document"), f"language {facts.language}"]
+    parts = [_documents(sheet).capitalize(), f"language {facts.language}"]
     for name, value in (
         ("split", facts.split),
         ("gold", facts.gold),
         ("protocol", facts.metrics and facts.protocol),
+        ("budget", not sheet.over_budget and facts.budget),
     ):
         if value:
             parts.append(f"{name} {value}")
-    if facts.budget:
-        parts.append(f"budget {facts.budget}")
     sentences = [", ".join(parts) + "."]
+    if sheet.over_budget:
+        sentences.append(
+            f"The summaries share no budget: {joined(sheet.over_budget)} wrote more than {facts.budget}."
+        )
     if not facts.metrics:
         sentences.append("The data has no gold, so there are predictions but no scores.")
-    for scored in sorted({score.n for column in sheet.columns for score in column.scores.values()}):
-        left_out = facts.documents - scored
+    sizes = grouped(
+        (str(score.n), column.metric) for column in sheet.columns for score in column.scores.values()
+    )
+    for scored, metrics in sizes.items():
+        left_out, by = facts.documents - int(scored), f" by {joined(metrics)}" if len(sizes) > 1 else ""
         sentences.append(
-            f"{scored:,} scored, {left_out:,} left out for lack of gold." if left_out else "All were scored."
+            f"{int(scored):,} scored{by}, {left_out:,} left out for lack of gold."
+            if left_out
+            else f"All were scored{by}."
         )
     if facts.gold_present is not None:
         sentences.append(f"{facts.gold_present:.0%} of the gold phrases occur in the text.")
-    return " ".join([*sentences, length_sentence(sheet)])
+    return " ".join(sentences)
 
 
-def length_sentence(sheet: Sheet) -> str:
-    return f"Length is the mean number of {sheet.facts.length_unit} returned."
+def subject(
+    comparison: Comparison, sheets: Sequence[Sheet], setting: str = "", known: Collection[str] = ()
+) -> str:
+    """What a table of these data sets shows."""
+    task = "Keyphrase scores" if comparison.task == "keyphrases" else "Summarization scores"
+    names = [
+        f"{sheet.title(comparison.options, known)} "
+        f"({f'{sheet.facts.split} split, ' if sheet.facts.split else ''}{_documents(sheet)})"
+        for sheet in sheets
+    ]
+    data = joined(names) if len(names) <= FEW_DATASETS else counted(len(names), "data set")
+    return f"{task} on {data}{f': {setting}' if setting else ''}."
 
 
-def subject(comparison: Comparison, columns: list[Column]) -> str:
-    """What a table of these columns shows."""
-    shown = {column.dataset for column in columns}
-    datasets = [sheet.facts for sheet in comparison.sheets if sheet.facts.name in shown]
-    task = "Keyphrase extraction" if comparison.task == "keyphrases" else "Summarization"
-    if not 0 < len(datasets) <= FEW_DATASETS:
-        return f"{task} on {counted(len(datasets or comparison.sheets), 'data set')}."
-    *others, last = (
-        f"{facts.name} ({f'{facts.split} split, ' if facts.split else ''}{counted(facts.documents, 'document')})"
-        for facts in datasets
-    )
-    return f"{task} on {', '.join(others)}{' and ' if others else ''}{last}."
+def breakdown_title(comparison: Comparison, breakdown: Breakdown) -> str:
+    return f"{comparison.options.name(breakdown.metric)} by {_BREAKDOWNS.get(breakdown.by, breakdown.by)}"
 
 
 def _cell_remarks(cell: Cell) -> list[str]:
-    remarks = []
+    remarks = list(cell.notes)
+    if len(cell.seeds) > 1:
+        remarks.append(f"the mean over seeds {joined([*map(str, cell.seeds)])}")
     if cell.fitted_on:
         remarks.append(f"fitted on {cell.fitted_on}")
     if cell.dropped_from_training:
@@ -99,14 +130,17 @@ def _cell_remarks(cell: Cell) -> list[str]:
     return remarks
 
 
-def _by_methods(sheet: Sheet, say: Callable[[Cell], list[str]]) -> list[str]:
-    """What is said of several methods is said once."""
-    groups = _grouped((remark, method) for method, cell in sheet.cells.items() for remark in say(cell))
-    return [f"{', '.join(methods)}: {remark.removesuffix('.')}." for remark, methods in groups.items()]
-
-
-def notes(sheet: Sheet) -> list[str]:
-    return [*sheet.facts.notes, *_by_methods(sheet, _cell_remarks)]
+def notes(sheet: Sheet, options: ReportOptions) -> list[str]:
+    """Every decision about the data and the systems. What is said of several methods is said once."""
+    groups = grouped(
+        (remark, options.name(method))
+        for method, cell in sheet.cells.items()
+        for remark in _cell_remarks(cell)
+    )
+    return [
+        *sheet.facts.notes,
+        *(f"{', '.join(names)}: {sentence(remark)}" for remark, names in groups.items()),
+    ]
 
 
 def failures(sheet: Sheet) -> list[str]:

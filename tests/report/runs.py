@@ -3,6 +3,8 @@
 import numpy as np
 
 from keybench.metrics.aggregate import bootstrap_interval, total
+from keybench.report.comparison import report_of
+from keybench.report.options import ReportOptions
 from keybench.runs import folder
 from keybench.runs.results import Cell, DatasetFacts, Results
 from keybench.runs.scores import Counts, Score
@@ -37,6 +39,10 @@ def run_of(values, *, metrics=("F1@10",), signature=SIGNATURE, config=None, seed
                 )
                 results.counts[dataset, method, metric] = Counts(ids, rows, "mean")
     return results
+
+
+def reported(results, **options):
+    return report_of(results, ReportOptions(**options))
 
 
 def noisy(mean, seed, size=60):

@@ -8,23 +8,29 @@ from PIL import Image
 
 from keybench.report import canvas, drawing
 from keybench.report.charts import charts
-from keybench.report.comparison import compare
-from keybench.report.options import ReportOptions
 from keybench.report.plots import plot_of
+from keybench.report.sweep_charts import sweep_charts
 from keybench.report.write import write_report
 from keybench.runs.merge import merge
-from tests.report.runs import noisy, run_of
+from tests.report.runs import noisy, reported, run_of
 
 
 def charts_of(results):
+    comparisons = reported(results).comparisons
     return {
-        chart.name: chart for comparison in compare(results, ReportOptions()) for chart in charts(comparison)
+        chart.name: chart for each in comparisons for make in (charts, sweep_charts) for chart in make(each)
     }
 
 
 def swept(window, damping=0.85, seed=0):
-    cells = {"m": {"name": "singlerank", "parameters": {"window": window, "damping": damping}}}
-    return run_of({"d": {"m": [window / 100, damping]}}, cells=cells, seed=seed)
+    cells = {
+        "m": {
+            "name": "singlerank",
+            "parameters": {"window": window, "damping": damping},
+            "identity": {"seed": seed},
+        }
+    }
+    return run_of({"d": {"m": [window / 100, damping - seed / 10]}}, cells=cells, seed=seed)
 
 
 @pytest.fixture(scope="module")
@@ -123,9 +129,9 @@ def test_a_plot_has_the_same_bytes_every_time(monkeypatch, tmp_path):
 
 
 def test_stale_plots_go_and_the_users_own_stay(tmp_path):
-    write_report(run_of({"old": {"a": [0.1]}}), tmp_path, ReportOptions())
+    write_report(reported(run_of({"old": {"a": [0.1]}})), tmp_path)
     (tmp_path / "plots" / "scores-mine.png").write_text("mine")
-    write_report(run_of({"../New": {"a": [0.1]}}), tmp_path, ReportOptions())
+    write_report(reported(run_of({"../New": {"a": [0.1]}})), tmp_path)
     [new] = (tmp_path / "plots").glob("scores-new-*.png")
     assert {path.name for path in (tmp_path / "plots").glob("*.p??")} == {
         "scores-mine.png",
@@ -133,7 +139,7 @@ def test_stale_plots_go_and_the_users_own_stay(tmp_path):
         f"{new.stem}.pdf",
     }
     assert f"(plots/{new.name})" in (tmp_path / "report.md").read_text()
-    write_report(run_of({"old": {"a": [0.1]}}), tmp_path, ReportOptions(plots=False))
+    write_report(reported(run_of({"old": {"a": [0.1]}}), plots=False), tmp_path)
     assert [path.name for path in (tmp_path / "plots").iterdir()] == ["scores-mine.png"]
 
 

@@ -13,14 +13,13 @@ from rich.console import Console
 from keybench.data.catalog.named_sets import manifest
 from keybench.metrics.evaluator import Evaluator
 from keybench.metrics.protocols import PROTOCOLS
-from keybench.report.comparison import compare
+from keybench.metrics.registry import choose
 from keybench.report.latex import latex
 from keybench.report.markdown import markdown
-from keybench.report.options import ReportOptions
 from keybench.report.published import publications
 from keybench.report.terminal import terminal
 from keybench.report.write import write_report
-from tests.report.runs import SIGNATURE, noisy, run_of
+from tests.report.runs import SIGNATURE, noisy, reported, run_of
 
 METRICS = ("P@10", "R@10", "F1@5", "F1@10", "R-precision")
 AWKWARD = [
@@ -37,12 +36,12 @@ INSPEC = {"split": "test", "gold": "uncontrolled", "documents": 500}
 
 def printed(results, width=80, **options):
     console = Console(file=io.StringIO(), width=width)
-    console.print(terminal(results, ReportOptions(**options)))
+    console.print(terminal(reported(results, **options)))
     return console.file.getvalue()
 
 
 def column_of(methods, cells=None, **options):
-    return compare(run_of({"d": methods}, cells=cells), ReportOptions(**options))[0].sheets[0].main
+    return reported(run_of({"d": methods}, cells=cells), **options).comparisons[0].sheets[0].main
 
 
 def csv_rows(path):
@@ -53,9 +52,7 @@ def test_all_that_look_equal_to_the_best_are_bold_but_never_an_oracle():
     methods = {"a": [0.3001], "b": [0.2999], "c": [0.299], "oracle": [0.9]}
     assert column_of(methods, {"oracle": {"marks": ["oracle"]}}).best == ["a", "b"]
     assert (
-        latex(run_of({"d": methods}, cells={"oracle": {"marks": ["oracle"]}}), ReportOptions()).count(
-            r"\textbf"
-        )
+        latex(reported(run_of({"d": methods}, cells={"oracle": {"marks": ["oracle"]}}))).count(r"\textbf")
         == 2
     )
 
@@ -99,7 +96,7 @@ def test_methods_are_ranked_only_where_all_have_scores_and_each_data_counts_once
         }
     )
     results.datasets[2].hash = results.datasets[1].hash
-    ranking = compare(results, ReportOptions())[0].ranking
+    ranking = reported(results).comparisons[0].panels[0].ranking
     assert (ranking.average, ranking.left_out) == ({"a": 1.25, "b": 1.75, "c": 3}, ["x"])
     assert ranking.friedman[0] == pytest.approx(26 / 7)
 
@@ -142,7 +139,7 @@ def test_the_terminal_says_all_that_qualifies_a_score():
     ]:
         assert part in text
     assert "sport" not in text  # what training found is left to the files
-    assert "| sport | 0.875 |" in markdown(results, ReportOptions())
+    assert "| sport | 0.875 |" in markdown(reported(results))
 
 
 @pytest.mark.parametrize("width", [40, 80])
@@ -176,9 +173,7 @@ def test_users_text_stays_text_in_the_terminal():
 @pytest.mark.parametrize("name", AWKWARD)
 def test_users_text_stays_text_in_markdown(name):
     results = run_of({name: {name: [0.1]}}, notes=[name], cells={name: {"flags": {"cut": 1}}})
-    page = (
-        MarkdownIt("commonmark").enable(["table", "strikethrough"]).render(markdown(results, ReportOptions()))
-    )
+    page = MarkdownIt("commonmark").enable(["table", "strikethrough"]).render(markdown(reported(results)))
     text = html.escape(name, quote=False)
     assert f"<h2>{text} (keyphrases)</h2>" in page
     assert f">{text}</td>" in page
@@ -189,19 +184,19 @@ def test_the_csv_table_holds_text_numbers_and_signatures(tmp_path):
     results = run_of(
         {"@d": {"=1+1": [0.25], "b": "ValueError"}}, metrics=METRICS, cells={"=1+1": {"marks": ["outside"]}}
     )
-    write_report(results, tmp_path, ReportOptions(metrics=("F1@10", "P@10"), plots=False))
+    write_report(reported(results, metrics=("F1@10", "P@10"), plots=False), tmp_path)
     assert csv_rows(tmp_path / "table.csv") == [
-        ["method", "marks", "'@d F1@10", "'@d P@10"],
-        ["'=1+1", "outside", "25.0", "25.0"],
-        ["b", "", "failed", "failed"],
-        ["signature", "", SIGNATURE, SIGNATURE],
+        ["method", "marks", "'@d F1@10", "'@d P@10", "'@d length"],
+        ["'=1+1", "outside", "25.0", "25.0", "9.5"],
+        ["b", "", "failed", "failed", ""],
+        ["signature", "", SIGNATURE, SIGNATURE, ""],
     ]
 
 
 def test_each_signature_is_given_with_its_columns():
     results = run_of({"d": {"a": [0.1]}, "e": {"a": [0.1]}})
     results.scores[1] = results.scores[1]._replace(signature="prec:k")
-    text = markdown(results, ReportOptions())
+    text = markdown(reported(results))
     assert f"Signature for d: `{SIGNATURE}`" in text
     assert "Signature for e: `prec:k`" in text
 
@@ -214,7 +209,7 @@ def test_published_figures_stand_beside_ours_with_their_source(tmp_path):
         bibtex="@book{data,\n}",
         **INSPEC,
     )
-    write_report(results, tmp_path, ReportOptions(published=True, plots=False))
+    write_report(reported(results, published=True, plots=False), tmp_path)
     text = (tmp_path / "table.tex").read_text()
     assert r"TF-IDF\textsuperscript{P1} & -- & -- & -- & 36.5 & -- \\" in text
     assert "P1: published, from Gallina" in text
@@ -245,8 +240,11 @@ def test_every_published_figure_is_for_a_setting_that_a_run_can_have():
         for column in paper["columns"]:
             data, metric = manifest(column["dataset"]), column["metric"]
             assert data.splits[column["split"]] == column["documents"]
-            assert paper["signature"] in [
-                Evaluator(protocol, [metric], data.language, None, data.budget).signature(metric)
+            stemmer = data.stemmed_gold.get(column["split"])
+            assert column["signature"] in [
+                Evaluator(protocol, choose([metric], {}), data.language, stemmer, data.budget).signature(
+                    metric
+                )
                 for protocol in PROTOCOLS[data.task].values()
             ]
 
@@ -267,7 +265,7 @@ def _unscored():
     ],
 )
 def test_a_run_with_little_in_it_still_gets_every_file(make, expected, tmp_path):
-    write_report(make(), tmp_path, ReportOptions(baseline="a"))
+    write_report(reported(make(), baseline="a"), tmp_path)
     for text in (
         printed(make(), 160),
         (tmp_path / "report.md").read_text(),
@@ -294,9 +292,7 @@ def test_the_latex_compiles_with_booktabs_alone_and_shows_users_text(baseline, t
         cells={"m1": {"marks": ["supervised"]}},
         **INSPEC,
     )
-    (tmp_path / "table.tex").write_text(
-        latex(results, ReportOptions(baseline=baseline, published=True)), "utf-8"
-    )
+    (tmp_path / "table.tex").write_text(latex(reported(results, baseline=baseline, published=True)), "utf-8")
     (tmp_path / "paper.tex").write_text(
         r"\documentclass{article}\usepackage{booktabs}\begin{document}\input{table}\end{document}"
     )
