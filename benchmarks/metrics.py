@@ -7,7 +7,7 @@ from benchmarks.timing import timed
 from keybench.data.catalog.named_sets import load_dataset
 from keybench.metrics.aggregate import total
 from keybench.metrics.evaluator import Evaluator
-from keybench.metrics.names import METRIC_HELP
+from keybench.metrics.families import FAMILIES
 from keybench.metrics.protocols import DEFAULT_PROTOCOL, PROTOCOLS
 
 
@@ -18,14 +18,16 @@ def measure() -> Iterator[dict]:
         (inspec, phrases),
         (scitldr, kb.summarize(scitldr.documents, "lead", sentences=1)),
     ):
-        for pattern in METRIC_HELP[dataset.task]:
-            metric = pattern.replace("@k", "@10").replace("-n-", "-2-")
+        for family in FAMILIES:
+            if family.task != dataset.task or not family.target.startswith(("keyphrases:", "summaries:")):
+                continue
+            metric = family.listed.replace("@k", "@10").replace("-n-", "-2-")
 
             def score(dataset=dataset, outputs=outputs, metric=metric) -> float:
                 evaluator = Evaluator(PROTOCOLS[dataset.task][DEFAULT_PROTOCOL[dataset.task]], [metric], "en")
                 evaluator.check(dataset.documents)
                 tally = evaluator.evaluate(dataset.documents, {"": outputs})[""]
-                return total(evaluator.aggregation(metric), tally.counts[metric])
+                return total(evaluator.aggregation(metric), tally.rows(metric))
 
             seconds, value = timed(score, repeats=2)
             yield {"work": f"{metric}, {dataset.name}", "ours_s": seconds, "quality": f"value {value:.3f}"}

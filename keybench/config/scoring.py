@@ -12,6 +12,7 @@ from keybench.metrics.evaluator import Evaluator
 from keybench.metrics.names import DEFAULT_METRICS, PROTOCOL_METRICS
 from keybench.metrics.protocols import DEFAULT_PROTOCOL, PROTOCOLS
 from keybench.metrics.registry import Chosen, choose, names_file
+from keybench.metrics.values import Values
 from keybench.parameters import configure, parameter_names, plain
 from keybench.plugins import is_reference
 from keybench.redaction import redacted
@@ -89,6 +90,11 @@ def require_applied(settings: Settings, evaluators: Sequence[Evaluator]) -> None
             raise InputError(
                 f"The metric {metric.name} needs gold {metric.task or 'labels'}, and this run's data has none. "
                 "Give data with gold, or leave the metric out."
+            )
+    for name, each in evaluators[0].chosen.items() if len(evaluators) > 1 else ():
+        if isinstance(each.metric, Values) and not each.metric.datasets:
+            raise InputError(
+                f"The values of {name} need a `dataset` column, since this run has several data sets."
             )
     if not scored and any(value is not None for value in settings.protocol.values()):
         raise InputError(

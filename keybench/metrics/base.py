@@ -1,8 +1,9 @@
 """What a run knows of a metric, whether it is built in or a user's."""
 
 import inspect
+import json
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping, Sequence, Set
 from dataclasses import is_dataclass
 from numbers import Real
 from typing import Any, Literal, NamedTuple, Self
@@ -23,6 +24,7 @@ from keybench.store import Store
 
 Direction = Literal["higher", "lower", "neither"]
 Need = Literal["gold", "source"]
+_LONGEST_CHOICE = 60
 
 
 class MetricFacts(NamedTuple):
@@ -65,7 +67,7 @@ class Metric:
     def choices(self, setup: Setup) -> dict[str, str]:
         """All that can change the values, for the signature."""
         version = {} if self.version is None else {"version": self.version}
-        return {name: str(value) for name, value in (version | redacted(self.parameters())).items()}
+        return {name: _brief(value) for name, value in (version | redacted(self.parameters())).items()}
 
     def aggregation_under(self, setup: Setup) -> str:
         """How `keybench.metrics.aggregate` makes a score of the rows."""
@@ -90,12 +92,12 @@ class Metric:
 
     def definition(self) -> Any:
         """The code whose edits empty the cache."""
-        return type(self)
+        return type(self) if is_dataclass(self) else (type(self), type(self).__init__)
 
     def rows(self, batch: Batch) -> Floats:
         """(systems, documents), or (systems, documents, width) where the aggregation pools counts."""
         setup = batch.setup
-        store = setup.once(_store, _cache_key(self)) if self.version and setup.cache else Store()
+        store = setup.once(_store, id(self)) if self.version and setup.cache else Store()
         documents = [ScoredDocument(document, setup) for document in batch.documents]
         width, rows = WIDTHS[self.aggregation_under(setup)], []
         for system, predictions in zip(batch.systems, batch.predictions, strict=True):
@@ -135,19 +137,34 @@ class Metric:
         return {name: getattr(self, name) for name in names}
 
 
-def _cache_key(metric: Metric) -> str:
-    definition = metric.definition()
-    return digest(
-        metric.name or definition.__name__,
-        metric.version,
-        metric.aggregation,
-        code_digest(definition),
-        repr(redacted(metric.parameters())),
-    )
-
-
-def _store(setup: Setup, key: str) -> Store:
+def _store(setup: Setup, identity: int) -> Store:
+    """The values that were kept for the setup's metric of that `id`; a user's class need not be hashable."""
+    metric = next(each for each in setup.metrics if id(each) == identity)
+    parameters = redacted(metric.parameters())
+    code = code_digest((metric.definition(), *parameters.values()))
+    key = digest(str(metric.version), metric.aggregation, code, _spelled(parameters))
     return Store(setup.cache and setup.cache / f"metric-{key}.jsonl")
+
+
+def _spelled(value: Any) -> str:
+    """The same text in every process, which the `repr` of a set or of an object is not."""
+
+    def other(each: Any) -> Any:
+        if isinstance(each, Set):
+            return sorted(map(_spelled, each))
+        if hasattr(each, "tolist"):
+            return each.tolist()
+        return getattr(each, "__qualname__", type(each).__name__) if " at 0x" in repr(each) else repr(each)
+
+    return json.dumps(value, default=other, ensure_ascii=False, separators=(",", ":"))
+
+
+def _brief(value: Any) -> str:
+    """For a signature, in which a prompt or a word list stands as its digest."""
+    text = value if isinstance(value, str) else _spelled(value).strip('"')
+    return (
+        text if len(text) <= _LONGEST_CHOICE and text.isprintable() and "|" not in text else digest(text)[:8]
+    )
 
 
 def _row(value: Any, width: int) -> list[float]:

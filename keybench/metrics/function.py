@@ -48,11 +48,7 @@ class FunctionMetric(Metric):
         return changed
 
     def definition(self) -> Any:
-        return (
-            self.function
-            if isinstance(self.function, partial) or inspect.isroutine(self.function)
-            else type(self.function)
-        )
+        return self.function
 
     def _defaults(self) -> dict[str, Any]:
         try:

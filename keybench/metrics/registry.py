@@ -10,9 +10,11 @@ from keybench.errors import InputError, unknown_name
 from keybench.metrics.aggregate import WIDTHS
 from keybench.metrics.base import Direction, Metric, Need
 from keybench.metrics.citations import bibtex
+from keybench.metrics.families import FAMILIES
 from keybench.metrics.function import FunctionMetric
-from keybench.metrics.names import FAMILIES, family_of, split_prefix, unknown_metric
+from keybench.metrics.names import family_of, split_prefix, unknown_metric
 from keybench.metrics.protocols import Part
+from keybench.metrics.values import Values
 from keybench.plugins import entry_points, imported, is_reference, references
 
 PLUGINS = "keybench.metrics"
@@ -67,8 +69,6 @@ def _from_object(entry: Any) -> Chosen:
 
 def _as_metric(entry: Any) -> Metric:
     if names_file(entry):
-        from keybench.metrics.values import Values
-
         return Values(Path(entry).stem, Path(entry))
     if isinstance(entry, type) and issubclass(entry, Metric):
         try:

@@ -40,10 +40,14 @@ class Values(Metric):
     def parameters(self) -> dict[str, Any]:
         return {"values": "given"}
 
+    @property
+    def datasets(self) -> list[str]:
+        """Those that the table names."""
+        return sorted({dataset for dataset, _, _ in self._table} - {""})
+
     def prepare(self, setup: Setup) -> None:
-        datasets = {dataset for dataset, _, _ in self._table}
-        if datasets.isdisjoint(["", setup.name]):
-            raise InputError(f"it has no values for {setup.name}, only for {name_some(sorted(datasets))}.")
+        if self.datasets and setup.name not in self.datasets:
+            raise InputError(f"it has no values for {setup.name!r}, only for {name_some(self.datasets)}.")
 
     def rows(self, batch: Batch) -> Floats:
         ids = [document.id for document in batch.documents]

@@ -4,7 +4,8 @@ import yaml
 from keybench.errors import InputError
 from keybench.files import bundled
 from keybench.metrics.evaluator import Evaluator
-from keybench.metrics.names import DEFAULT_METRICS, FAMILIES, family_of, largest_cutoff
+from keybench.metrics.families import FAMILIES
+from keybench.metrics.names import DEFAULT_METRICS, family_of, largest_cutoff
 from keybench.metrics.protocols import DESCRIPTIONS, PROTOCOLS
 from keybench.metrics.registry import choose
 from keybench.parameters import configure, parameter_names

@@ -288,3 +288,19 @@ def test_the_contract_finds_a_crash_on_empty_output_and_values_that_depend_on_th
         check_metric(lambda document, prediction: 1 / len(prediction))
     with pytest.raises(AssertionError, match="alone"):
         check_metric(metric(batch=8)(lambda documents, predictions: [len(documents)] * len(documents)))
+
+
+def test_values_that_name_no_data_set_serve_only_one():
+    own = Values("human", TABLE)
+    with pytest.raises(InputError, match="`dataset` column"):
+        require_applied(Settings(metrics=(own,)), [prepared(own), prepared(own)])
+
+
+def test_a_signature_is_short_and_the_same_in_every_process():
+    def own(document, prediction, stop=frozenset("ba"), split=lambda text: text, prompt="Rate\nthis."):
+        return 0
+
+    signature = prepared(own, data=SUMMARIES).signature("own")
+    assert signature.index("a") < signature.index("b")
+    assert "0x" not in signature
+    assert "Rate" not in signature
