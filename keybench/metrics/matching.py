@@ -56,7 +56,9 @@ class Matcher:
 
     def gold(self, document: Document) -> Gold:
         keys = [list(filter(None, map(self.gold_key, phrase))) for phrase in document.keyphrases or ()]
-        return Gold.of(_distinct_phrases(keys))
+        gold = Gold.of(keys)
+        has_repeats = len(gold.phrase_of) < sum(map(len, keys))
+        return Gold.of(_distinct_phrases(keys)) if has_repeats or not all(keys) else gold
 
     def presence(self, gold: Gold, text: str) -> list[bool]:
         """For each gold phrase, whether it stands in the normalized text."""

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterable
 from difflib import get_close_matches
-from typing import NamedTuple
 
 from keybench.data.model import Task
 from keybench.errors import InputError
@@ -60,27 +59,3 @@ def unknown_metric(name: str, plugins: Iterable[str] = ()) -> InputError:
     return InputError(
         f"Unknown metric {name!r}.{hint} Choose from: {', '.join(listed)}; or name your own as MODULE:NAME."
     )
-
-
-# For the callers that have yet to switch.
-METRIC_HELP = {
-    task: {each.listed: each.description for each in FAMILIES if each.task == task}
-    for task in DEFAULT_METRICS
-}
-
-
-class _Parsed(NamedTuple):
-    family: str
-    option: str
-
-
-def parse_metric(name: str) -> _Parsed:
-    return _Parsed(name.partition("@")[0], cutoff_of(name))
-
-
-def metric_task(name: str) -> Task | None:
-    return next((each.task for each in FAMILIES if each.matches(str(name))), None)
-
-
-def display_scale(name: str) -> float:
-    return 1.0 if "NIST" in name else 100.0

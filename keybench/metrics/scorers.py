@@ -28,7 +28,7 @@ class KeyphraseScorer:
         self._setup, self._matcher = setup, matcher_of(setup)
         self._protocol = self._matcher.protocol
         self.part: Part = self._protocol.gold  # of a metric without a prefix
-        self.citations = ["chan2019"] if self._protocol.tokens == "generation" else []
+        self.citations = ["chan2019neural"] if self._protocol.tokens == "generation" else []
 
     def document(self, document: Document) -> Document:
         return document
