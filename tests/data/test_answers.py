@@ -1,11 +1,16 @@
 """Predictions as language models write them."""
 
 import json
+from contextlib import suppress
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from keybench.data.model import Dataset, Document
+from keybench.data.predictions.answers import parse_answers, parse_keyphrases, parse_summary
 from keybench.data.predictions.files import PredictionReader
+from keybench.data.read.columns import ReadOptions
 from keybench.errors import InputError
 
 CLEAN = ["tidal power", "C*", "2.5D display"]
@@ -77,6 +82,34 @@ def read(tmp_path, values, text="Text.", extra=None, task="keyphrases", **option
         {"keywords": COMMAS},
         [lines("{n}. {p}")],
         ["; ".join(CLEAN)],
+        *(
+            form.format(separator.join(CLEAN))
+            for separator in ("; ", ", ", ";")
+            for form in (
+                "**{}**",
+                "**{}**.",
+                "__{}__",
+                "_{}_",
+                "`{}`",
+                '"{}"',
+                "“{}”",
+                "({})",
+                "[{}]",
+                "{{{}}}",
+                "> {}",
+                "<b>{}</b>",
+                "\\boxed{{{}}}",
+                "**Keywords: {}**",
+                "Keywords: **{}**",
+                "**`{}`**",
+                "<s>{}</s>",
+                "Here they are:\n\n**{}**\n\nHope this helps!",
+            )
+        ),  # fmt: skip
+        "tidal power;<peos>;C*;2.5D display",
+        "tidal power, C* <peos> 2.5D display <eos>",
+        ["tidal power", "<peos>", "C*", "<null>", "2.5D display"],
+        each("_{p}_"),
     ],
     ids=repr,
 )
@@ -92,6 +125,103 @@ def test_chinese_numbers_need_no_space(tmp_path, answer):
     assert read(tmp_path, [answer]) == [["潮汐", "月球"]]
 
 
+@pytest.mark.parametrize(
+    "line",
+    ["gm ( <digit>;<digit> );grey <unk>", "a , b;model .", "x-ray;answer: none;the following", "list<t>;set"],
+)
+def test_a_line_that_a_program_joined_is_split_at_every_semicolon_and_nothing_else(line):
+    assert parse_keyphrases(line) == (line.split(";"), False)
+
+
+@pytest.mark.parametrize(
+    ("output", "was_cleaned"),
+    [
+        (CLEAN, False),
+        (LISTED, False),
+        (COMMAS, False),
+        ([(phrase, 0.5) for phrase in CLEAN], False),
+        (each("{n}. {p}"), True),
+        (f"**{COMMAS}**", True),
+        (f"Keywords: {COMMAS}", True),
+    ],
+)
+def test_only_more_than_separators_and_scores_counts_as_cleaning(output, was_cleaned):
+    assert parse_keyphrases(output) == (CLEAN, was_cleaned)
+
+
+def test_an_unreadable_answer_fails_alone():
+    good, bad = parse_answers([COMMAS, "I'm sorry, I can't."], ["", ""], "keyphrases")
+    assert good.value == CLEAN
+    assert isinstance(bad, InputError)
+
+
+@pytest.mark.parametrize("output", [None, 42, {"a", "b"}, [1, 2], b"bytes", "<think>The text is about"])
+@pytest.mark.parametrize("parse", [parse_keyphrases, parse_summary])
+def test_what_is_no_answer_is_refused(parse, output):
+    with pytest.raises(InputError):
+        parse(output)
+
+
+def test_a_list_of_one_loses_its_number_where_the_text_has_the_rest():
+    assert parse_keyphrases("1. tidal power", "Tidal power is clean.").value == ["tidal power"]
+    assert parse_keyphrases("1. FC Köln", "1. FC Köln won.").value == ["1. FC Köln"]
+
+
+def test_commas_separate_in_a_stray_answer_among_semicolons(tmp_path):
+    assert read(tmp_path, ["a; b", "c; d", "e, f, g"])[2] == ["e", "f", "g"]
+    assert read(tmp_path, ["a; b", "c; d", "e, f, g"], text="E, f, g.")[2] == ["e, f, g"]
+    assert read(tmp_path, ["a; b", "c; d", "e, f, g"], options=ReadOptions(separator=";"))[2] == ["e, f, g"]
+
+
+def test_a_summary_keeps_a_label_that_is_the_texts_own():
+    assert parse_summary("Summary: Tides rise.", "Summary: Tides rise. More follows.") == (
+        "Summary: Tides rise.",
+        False,
+    )
+
+
+PIECES = [
+    *"#*_ \n;,.:|-`'\"“([{}])<>\\",
+    "1. ",
+    "2. ",
+    "tide",
+    "Keywords",
+    "Sure, ",
+    "```",
+    "<peos>",
+    "</think>",
+    "关键词",
+]
+answers = st.lists(st.sampled_from(PIECES), max_size=25).map("".join)
+values = st.recursive(
+    answers | st.none() | st.floats() | st.booleans(),
+    lambda inner: (
+        st.lists(inner, max_size=3) | st.dictionaries(st.sampled_from(["keywords", "summary", "text"]), inner)
+    ),
+    max_leaves=5,
+)
+
+
+@settings(max_examples=300)
+@given(st.lists(answers | values, min_size=1, max_size=3))
+def test_any_output_gives_a_prediction_or_a_clear_error(outputs):
+    for parsed in parse_answers(outputs, ["tide"] * len(outputs), "keyphrases"):
+        assert isinstance(parsed, InputError) or all(
+            phrase and phrase == phrase.strip() for phrase in parsed.value
+        )
+    for parsed in parse_answers(outputs, ["tide"] * len(outputs), "summaries"):
+        assert isinstance(parsed, InputError) or isinstance(parsed.value, str)
+
+
+@pytest.mark.parametrize("mark", ["#", " ", "*", "\n", "(", "“", "`", "<pad> ", ": ", "keywords "])
+def test_a_long_run_of_one_mark_is_read_to_the_end(mark):
+    """A pattern that backtracks would take minutes over these."""
+    answer = f"tidal power; {mark * (200_000 // len(mark))} end"
+    assert parse_summary(answer).value.endswith("end")
+    with suppress(InputError):
+        assert parse_keyphrases(answer).value[-1].endswith("end")
+
+
 def test_one_comma_among_lines_is_part_of_a_phrase(tmp_path):
     assert read(tmp_path, ["film\nParis, Texas\nroad"]) == [["film", "Paris, Texas", "road"]]
 
@@ -103,6 +233,9 @@ def test_one_comma_among_lines_is_part_of_a_phrase(tmp_path):
         "Tides rise: twice a day.<|eot_id|>",
         "Here is a one-sentence summary of the text:\n\nTides rise: twice a day.",
         "**Summary:** Tides rise: twice a day.",
+        "<t> Tides rise: twice a day. </t>",
+        '```json\n{"summary": "Tides rise: twice a day."}\n```',
+        [{"summary_text": "Tides rise: twice a day."}],
         ["Tides", "rise:", "twice", "a", "day."],
     ],
 )

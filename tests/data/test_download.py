@@ -3,12 +3,15 @@
 import hashlib
 import logging
 import threading
+import traceback
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import partial
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 
+from keybench import retries
 from keybench.data.catalog.download import fetch
 from keybench.data.catalog.manifest import manifest
 from keybench.data.catalog.storage import downloaded
@@ -23,10 +26,14 @@ PATH = "owner/repo/commit/data.txt"
 class Handler(BaseHTTPRequestHandler):
     def do_GET(self):
         self.server.requests.append(self.path)
-        self.send_response(self.server.status)
+        status, body = (
+            self.server.faults.pop() if self.server.faults else (self.server.status, self.server.body)
+        )
+        self.send_response(status)
+        self.send_header("Retry-After", "7")
         self.send_header("Content-Length", str(len(CONTENT)))
         self.end_headers()
-        self.wfile.write(self.server.body)
+        self.wfile.write(body)
 
     def log_message(self, *arguments):
         pass
@@ -42,6 +49,8 @@ def cache(tmp_path, monkeypatch):
 def server(cache, monkeypatch):
     with HTTPServer(("127.0.0.1", 0), Handler) as server:
         server.requests, server.status, server.body = [], 200, CONTENT
+        server.faults, server.waits = [], []
+        monkeypatch.setattr(retries, "retrying", partial(retries.retrying, server.waits.append))
         monkeypatch.setenv("KEYBENCH_MIRROR", f"http://127.0.0.1:{server.server_port}/")
         monkeypatch.setenv("no_proxy", "127.0.0.1")
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
@@ -56,8 +65,8 @@ def test_a_file_is_downloaded_once(server):
 
 @pytest.mark.parametrize(
     ("status", "body", "message"),
-    [(200, CONTENT.upper(), "SHA-256"), (404, b"", "404")],
-    ids=["corrupt", "not found"],
+    [(200, CONTENT[:100_000], "try again"), (200, CONTENT.upper(), "SHA-256"), (404, b"", "404")],
+    ids=["cut off", "corrupt", "not found"],
 )
 def test_a_failed_download_leaves_nothing_and_can_be_repeated(server, cache, status, body, message):
     server.status, server.body = status, body
@@ -66,6 +75,28 @@ def test_a_failed_download_leaves_nothing_and_can_be_repeated(server, cache, sta
     assert not [path for path in cache.rglob("*") if path.is_file()]
     server.status, server.body = 200, CONTENT
     assert fetch(PATH, SHA256).read_bytes() == CONTENT
+
+
+@pytest.mark.parametrize(
+    "fault", [(429, b""), (503, b""), (200, CONTENT[:100_000])], ids=["429", "503", "cut off"]
+)
+def test_a_passing_fault_is_tried_again_after_the_wait_that_the_server_asks_for(server, fault):
+    server.faults = [fault]
+    assert fetch(PATH, SHA256).read_bytes() == CONTENT
+    assert len(server.waits) == 1
+    assert fault[0] == 200 or server.waits == [7]
+
+
+@pytest.mark.parametrize(
+    ("status", "body"), [(404, b""), (503, b""), (200, CONTENT.upper())], ids=["404", "503", "corrupt"]
+)
+@pytest.mark.parametrize("password", ["hunter2", "hun@ter2", "hun%2Fter2"])
+def test_a_mirrors_password_is_never_shown(server, monkeypatch, caplog, status, body, password):
+    monkeypatch.setenv("KEYBENCH_MIRROR", f"http://me:{password}@127.0.0.1:{server.server_port}")
+    server.status, server.body = status, body
+    with pytest.raises(InputError, match=r"127\.0\.0\.1") as caught:
+        fetch(PATH, SHA256)
+    assert "ter2" not in "".join(traceback.format_exception(caught.value)) + caplog.text
 
 
 def test_a_damaged_cached_file_is_replaced(server):

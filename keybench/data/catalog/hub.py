@@ -83,7 +83,8 @@ def snapshot(repository: str, revision: str | None = None) -> Snapshot:
     found, has_script = _snapshot(repository, revision)
     if revision is None and (has_script or not found.layout):
         with suppress(InputError):
-            copy, _ = _snapshot(repository, _PARQUET_COPY)
+            # With files to fall back on, a cached set mustn't wait for a hub that is out of reach.
+            copy, _ = _snapshot(repository, _PARQUET_COPY, retries=not found.layout)
             found = copy if copy.layout else found
     if not found.layout:
         raise InputError(
@@ -94,7 +95,7 @@ def snapshot(repository: str, revision: str | None = None) -> Snapshot:
     return found
 
 
-def _snapshot(repository: str, revision: str | None) -> tuple[Snapshot, bool]:
+def _snapshot(repository: str, revision: str | None, retries: bool = True) -> tuple[Snapshot, bool]:
     from huggingface_hub import get_cached_repo_tree, snapshot_download
     from huggingface_hub.utils import disable_progress_bars
 
@@ -102,13 +103,10 @@ def _snapshot(repository: str, revision: str | None) -> tuple[Snapshot, bool]:
 
     with _explained(repository), disable_progress_bars():
         # The client keeps the commit and its list of files, which is what lets a cached set work offline.
+        fetch = retrying().wraps(snapshot_download) if retries else snapshot_download
         folder = Path(
-            retrying()(
-                snapshot_download,
-                repository,
-                repo_type="dataset",
-                revision=revision,
-                allow_patterns=[_CARD, ".gitattributes"],
+            fetch(
+                repository, repo_type="dataset", revision=revision, allow_patterns=[_CARD, ".gitattributes"]
             )
         )
         files = [

@@ -1,0 +1,205 @@
+"""`keybench score` and `keybench export`."""
+
+import csv
+import json
+
+import pytest
+
+import keybench as kb
+
+DATA = [
+    {
+        "id": "a",
+        "text": "Tidal turbines use ocean currents.",
+        "keyphrases": ["tidal turbines", "ocean currents"],
+    }
+]
+
+
+def write(path, *lines):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text("".join((line if isinstance(line, str) else json.dumps(line)) + "\n" for line in lines))
+
+
+def scores(folder, column="value"):
+    with (folder / "scores.csv").open() as file:
+        return {
+            (row["dataset"], row["method"], row["metric"]): float(row[column]) for row in csv.DictReader(file)
+        }
+
+
+def sample(name):
+    from keybench.data.catalog.named_sets import load_dataset
+
+    return load_dataset(name).documents
+
+
+@pytest.mark.parametrize(
+    "answer",
+    [
+        ["1. tidal turbines", "2. ocean currents"],
+        "**tidal turbines; ocean currents**",
+        "tidal turbines;<peos>;ocean currents",
+        "Here are the keyphrases:\n- tidal turbines\n- ocean currents",
+    ],
+)
+def test_an_answer_scores_the_same_by_every_route_and_is_counted_as_cleaned(workdir, answer):
+    write(workdir / "file.jsonl", {"id": "a", "keyphrases": answer})
+    write(workdir / "spans.jsonl", {"id": "a", "keyphrases": answer, "spans": []})
+    write(workdir / "data.jsonl", *DATA)
+    from keybench.cli.main import main
+
+    words = [
+        "file.jsonl",
+        "spans.jsonl",
+        "--data",
+        "data.jsonl",
+        "--out",
+        "run",
+        "metrics=[F1@M]",
+        "report.plots=false",
+    ]
+    assert main(["score", *words]) == 0
+    held = kb.compare(
+        {"function": lambda text: answer}, DATA, predictions={"held": [answer]}, metrics=["F1@M"]
+    )
+    for run in (kb.load_run("run"), held):
+        assert run.scores["value"].tolist() == [1, 1]
+        assert all("cleaned" in " ".join([*cell.notes, *cell.flags]) for cell in run.results.cells)
+
+
+@pytest.fixture
+def paper(workdir):
+    """Two data sets. `mine` has two seeds on one of them, of which the first is perfect and the second empty."""
+    gold = ["; ".join(forms[0] for forms in document.keyphrases) for document in sample("sample_keyphrases")]
+    write(workdir / "paper/sample_keyphrases/mine@13.txt", *gold)
+    write(workdir / "paper/sample_keyphrases/mine@42.txt", *[""] * len(gold))
+    write(workdir / "paper/sample_keyphrases/gpt-4.1.txt", *gold)
+    summaries = [{"id": each.id, "summary": each.summaries[0]} for each in sample("sample_summaries")]
+    write(workdir / "paper/sample_summaries/mine.jsonl", *summaries)
+    for stray in ("README.md", "table.tex", "sample_summaries/.DS_Store"):
+        write(workdir / "paper" / stray, "Not predictions.")
+    return workdir / "paper"
+
+
+def test_a_folder_gives_one_table_of_its_data_sets_systems_and_seeds(cli, paper, workdir):
+    expected = {
+        ("sample_keyphrases", "gpt-4.1", "R@M"): 1,
+        ("sample_keyphrases", "mine", "R@M"): 0.5,
+        ("sample_summaries", "mine", "ROUGE-1-F"): 1,
+    }
+    for source, out in ((paper, "run"), ("run", "again"), ("run/predictions", "once more")):
+        assert cli("score", source, "--out", out, "metrics=[R@M,ROUGE-1-F]")[0] == 0
+        assert scores(workdir / out) == expected
+    assert scores(workdir / "run", "runs")["sample_keyphrases", "mine", "R@M"] == 2
+
+
+@pytest.mark.parametrize("folder", ["paper", "paper/sample_summaries"])
+def test_a_named_data_set_takes_its_own_part_of_a_folder(cli, paper, workdir, folder):
+    assert cli("score", folder, "datasets=[sample_summaries]", "--out", "run")[0] == 0
+    assert {key[:2] for key in scores(workdir / "run")} == {("sample_summaries", "mine")}
+
+
+@pytest.mark.parametrize(
+    ("extra", "words", "message"),
+    [
+        ("inspek/mine.txt", ["paper"], "Did you mean 'inspec'"),
+        ("sample_keyphrases/mine.txt", ["paper"], "Two systems are named 'mine'"),
+        ("sample_keyphrases/GPT-4.1.csv", ["paper"], "Two systems are named"),
+        ("sample_keyphrases/old/mine.txt", ["paper"], "DATASET/SYSTEM.EXT"),
+        ("x.txt", ["paper/x.txt", "datasets=[sample_keyphrases,sample_summaries]"], "DATASET/SYSTEM.EXT"),
+        ("x.txt", ["paper/x.txt"], "Say what the predictions are for"),
+    ],
+)
+def test_a_folder_that_is_laid_out_otherwise_is_refused(cli, paper, extra, words, message):
+    write(paper / extra, "tide")
+    status, _, error = cli("score", *words)
+    assert status == 2
+    assert message in " ".join(error.split())
+
+
+@pytest.mark.parametrize(
+    ("references", "predictions"),
+    [
+        ([["tide;moon", "owl;<peos>;night"]], ["tide", "owl; night"]),
+        ([["tide", "owl", ""], ["moon", "night"]], ["tide", "owl; night"]),
+        (
+            [[{"id": "x", "keywords": ["tide", "moon"]}, {"id": "y", "keywords": ["owl", "night"]}]],
+            [{"id": "y", "output": "owl, night"}, {"id": "x", "output": "tide"}],
+        ),
+        (
+            [
+                [{"id": "x", "gold": "tide"}, {"id": "y", "gold": "owl"}],
+                [{"id": "y", "gold": "night"}, {"id": "x", "gold": "moon"}],
+            ],
+            ["tide", "owl; night"],
+        ),
+    ],
+    ids=["lines", "two files", "ids", "two files with ids"],
+)
+def test_references_need_no_texts(cli, workdir, references, predictions):
+    write(workdir / "mine.txt", *predictions)
+    words = []
+    for number, lines in enumerate(references):
+        write(workdir / f"gold{number}.txt", *lines)
+        words += ["--references", f"gold{number}.txt"]
+    assert cli("score", "mine.txt", *words, "--out", "run", "task=keyphrases", "metrics=[R@M]")[0] == 0
+    assert scores(workdir / "run") == {("gold0", "mine", "R@M"): 0.75}
+
+
+@pytest.mark.parametrize(
+    ("words", "message"),
+    [
+        ([], "task=keyphrases|summaries"),
+        (["task=keyphrases", "metrics=[present-F1@5]"], "text"),
+        (["task=keyphrases", "protocol=generation"], "text"),
+        (["task=keyphrases", "protocol=absent"], "text"),
+        (["task=keyphrases", "methods=[tfidf]"], "no texts for a method"),
+        (["datasets=[sample_keyphrases]"], "stands in for a data set"),
+        (["--references", "short.txt", "task=summaries"], "has 1 references"),
+    ],
+)
+def test_references_refuse_what_they_cannot_give(cli, workdir, words, message):
+    for name in ("mine.txt", "gold.txt"):
+        write(workdir / name, "tide", "owl")
+    write(workdir / "short.txt", "tide")
+    status, _, error = cli("score", "mine.txt", "--references", "gold.txt", *words)
+    assert status == 2
+    assert message in " ".join(error.split())
+
+
+def test_dialogsums_published_output_gets_its_rouge_by_name_and_by_references(cli, workdir, shared):
+    output = shared / "reference" / "bertscore" / "dialogsum-bart.txt"
+    write(workdir / "gold.txt", *(document.summaries[0] for document in sample("dialogsum")))
+    metrics = "metrics=[ROUGE-1-F,ROUGE-2-F,ROUGE-L-F]"
+    cli("score", output, "--out", "named", "datasets=[dialogsum]", "datasets.dialogsum.gold=first")
+    cli(
+        "score",
+        output,
+        "--out",
+        "bare",
+        "--references",
+        "gold.txt",
+        "task=summaries",
+        "protocol=rouge-score",
+        metrics,
+    )
+    for out in ("named", "bare"):
+        assert list(scores(workdir / out).values()) == pytest.approx([0.4591, 0.2132, 0.3871], abs=5e-5)
+
+
+@pytest.mark.parametrize(
+    ("name", "method"),
+    [("scitldr", "lead"), ("semeval_gen", "tfidf"), ("csl_titles", "lead"), ("sample_keyphrases", "tfidf")],
+)
+def test_an_exported_set_scores_as_the_set_does(cli, workdir, shared, name, method):
+    (workdir / "copy.jsonl").write_text(cli("export", name, "--with-gold")[1], "utf-8")
+    assert cli("run", "--out", "named", f"datasets=[{name}]", f"methods=[{method}]", "limit=40")[0] == 0
+    status, out, _ = cli("run", "--out", "copy", "--data", "copy.jsonl", f"methods=[{method}]", "limit=40")
+    assert (status, "exported from" in " ".join(out.split())) == (0, True)
+    assert list(scores(workdir / "copy").values()) == list(scores(workdir / "named").values())
+
+
+def test_an_export_without_gold_holds_nothing_else(cli):
+    records = map(json.loads, cli("export", "sample_keyphrases")[1].splitlines())
+    assert {key for record in records for key in record} <= {"id", "title", "text", "category"}

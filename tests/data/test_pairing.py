@@ -1,0 +1,240 @@
+"""Which prediction belongs to which document."""
+
+import json
+from dataclasses import replace
+
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from keybench.data.model import Dataset, Document
+from keybench.data.predictions.files import PredictionReader
+from keybench.data.read.columns import ReadOptions
+from keybench.errors import InputError
+
+TOPICS = ["tides", "owls", "bread", "comets", "ferns", "trams"]
+RIGHT = [[topic] for topic in TOPICS]
+SHUFFLED = [3, 0, 5, 1, 4, 2]
+
+
+def documents(ids=(2, 20, 200, 2000, 21, 22)):
+    return [
+        Document(
+            str(key),
+            (f"Much is known about {topic}, and this text tells some of it. The rest follows.",),
+            f"On {topic}",
+            keyphrases=((f"{topic} lore",), ("facts",)),
+            columns=(("doi", f"10.1/{topic}"),),
+        )
+        for key, topic in zip(ids, TOPICS, strict=True)
+    ]
+
+
+def read(keys, order=SHUFFLED, data=None, **options):
+    """`keys` gives a row's other columns from its document's position and the document."""
+    data = data or documents()
+    rows = [{**keys(position, data[position]), "prediction": RIGHT[position]} for position in order]
+    return PredictionReader(Dataset("data", data, "keyphrases"), **options).from_values("mine", rows)
+
+
+KEYS = {
+    "index from 0": lambda position, document: {"index": position},
+    "idx from 1": lambda position, document: {"idx": position + 1},
+    "a frame's index": lambda position, document: {"Unnamed: 0": float(position)},
+    "custom_id as id": lambda position, document: {"custom_id": document.id},
+    "custom_id as prefixed id": lambda position, document: {"custom_id": f"doc-{document.id}"},
+    "custom_id as number": lambda position, document: {"custom_id": f"request-{position + 1}"},
+    "padded number": lambda position, document: {"sample_id": f"task_{position:04}"},
+    "ids under any name": lambda position, document: {"paper": int(document.id)},
+    "a column of the data": lambda position, document: {"doi": document.columns[0][1]},
+    "text": lambda position, document: {"text": document.sources[0]},
+    "tokenised text": lambda position, document: {"src": document.text.lower().replace(",", " ,")},
+    "cut text": lambda position, document: {"input": document.sources[0][:52]},
+    "title": lambda position, document: {"heading": document.title},
+    "prompt": lambda position, document: {
+        "messages": [{"content": f"List phrases. {document.sources[0]} Go."}]
+    },
+    "gold": lambda position, document: {"target": [forms[0] for forms in document.keyphrases]},
+    "index and text": lambda position, document: {"index": position, "text": document.text},
+}
+
+
+@pytest.mark.parametrize("keys", KEYS.values(), ids=KEYS)
+def test_rows_out_of_order_are_paired_by_any_usable_key_and_the_run_says_which(keys):
+    outputs = read(keys)
+    assert outputs.predictions == RIGHT
+    assert "paired with the documents by the" in outputs.notes[0]
+
+
+@given(
+    st.permutations(range(6)),
+    st.sampled_from(list(KEYS.values())),
+    st.sampled_from([range(6), range(1, 7), "abcdef"]),
+)
+def test_no_order_of_rows_changes_the_pairing(order, keys, ids):
+    if ids != "abcdef" or keys is not KEYS["ids under any name"]:
+        try:
+            assert read(keys, order, documents(ids)).predictions == RIGHT
+        except InputError as error:  # small numbers under a name that is no key's
+            assert "'paper' could number" in str(error)
+
+
+def test_a_running_count_gives_way_to_a_real_key():
+    numbers = iter(range(12))
+    for key in ("idx", "text"):
+        assert (
+            read(
+                lambda position, document: {
+                    "": next(numbers) % 6,
+                    key: position if key == "idx" else document.text,
+                }
+            ).predictions
+            == RIGHT
+        )
+
+
+def test_a_sorted_data_frame_is_paired_by_its_index():
+    frame = pd.DataFrame({"prediction": TOPICS}).sort_values("prediction")
+    assert (
+        PredictionReader(Dataset("data", documents(), "keyphrases")).from_values("mine", frame).predictions
+        == RIGHT
+    )
+
+
+def test_documents_with_one_text_take_their_rows_in_turn():
+    data = documents()
+    data[4] = replace(data[0], id="21")
+    assert read(KEYS["text"], data=data).predictions == RIGHT
+
+
+@pytest.mark.parametrize(
+    ("keys", "options", "message"),
+    [
+        (
+            lambda position, document: {"custom_id": f"{position * 7919:x}-z"},
+            {},
+            "looks like a key.*--column id=",
+        ),
+        (lambda position, document: {"index": position + 1000}, {}, "looks like a key"),
+        (lambda position, document: {"rank": position}, {}, "could number the documents.*--column id=rank"),
+        (lambda position, document: {"id": position}, {}, "ids that the data doesn't.*--column id=id"),
+        (
+            lambda position, document: {"index": position, "row": 5 - position},
+            {},
+            "'index' and 'row' point to different",
+        ),
+        (
+            lambda position, document: {"index": 5 - position, "text": document.text},
+            {},
+            "but its 'text' is that of",
+        ),
+        (KEYS["index from 0"], {"data": documents(SHUFFLED)}, "by the ids in 'index', or by the row numbers"),
+        (
+            KEYS["index from 0"],
+            {"order": [2, 1, 4], "allow_missing": True},
+            "numbers from 0 .* or .*numbers from 1",
+        ),
+        (
+            lambda position, document: {"text": document.text if position else "?"},
+            {},
+            "doesn't single out a document",
+        ),
+    ],
+)
+def test_a_key_with_two_readings_or_none_is_refused(keys, options, message):
+    with pytest.raises(InputError, match=message):
+        read(keys, **options)
+
+
+def test_the_option_settles_it():
+    assert (
+        read(lambda position, document: {"rank": position}, options=ReadOptions(id="rank")).predictions
+        == RIGHT
+    )
+    unrelated = read(
+        lambda position, document: {"request_id": f"r{9 - position}x"}, range(6), options=ReadOptions(id="")
+    )
+    assert unrelated.predictions == RIGHT
+    assert "by their order" in unrelated.notes[0]
+
+
+@pytest.mark.parametrize("keys", [KEYS["custom_id as number"], KEYS["text"], KEYS["custom_id as id"]])
+@pytest.mark.parametrize("order", [SHUFFLED, [2, 0, 1]])
+def test_under_a_limit_a_file_has_all_rows_or_the_first(keys, order):
+    assert read(keys, order, limit=3).predictions == RIGHT[:3]
+
+
+def from_file(tmp_path, name, text, **options):
+    (tmp_path / name).write_text(text)
+    return PredictionReader(Dataset("data", documents(), "keyphrases"), **options).from_file(tmp_path / name)
+
+
+def test_lines_may_start_with_a_key(tmp_path):
+    text = "".join(f"{documents()[position].id}\t{TOPICS[position]}\n" for position in SHUFFLED)
+    assert from_file(tmp_path, "a.txt", text).predictions == RIGHT
+
+
+def chat(text, reason="stop"):
+    choice = {"index": 0, "message": {"role": "assistant", "content": text}, "finish_reason": reason}
+    return {
+        "id": "batch_req_1",
+        "response": {"status_code": 200, "body": {"choices": [choice]}},
+        "error": None,
+    }
+
+
+def responses(text):
+    output = [
+        {"type": "reasoning", "summary": []},
+        {"type": "message", "content": [{"type": "output_text", "text": text}]},
+    ]
+    return {"id": "batch_req_1", "response": {"status_code": 200, "body": {"output": output}}, "error": None}
+
+
+def batch_file(results):
+    return "".join(
+        json.dumps({"custom_id": f"request-{number}", **results[number]}) + "\n" for number in SHUFFLED
+    )
+
+
+@pytest.mark.parametrize(
+    "result",
+    [
+        chat,
+        lambda text: chat(json.dumps({"keyphrases": [text]})),
+        responses,
+        lambda text: {"response": {"status_code": 200, "body": {"choices": [{"text": text}]}}},
+        lambda text: {
+            "result": {"type": "succeeded", "message": {"content": [{"type": "text", "text": text}]}}
+        },
+    ],
+)
+def test_a_batchs_results_are_read_as_they_come(tmp_path, result):
+    assert from_file(tmp_path, "batch.jsonl", batch_file(list(map(result, TOPICS)))).predictions == RIGHT
+
+
+@pytest.mark.parametrize(
+    "failure",
+    [
+        {"response": None, "error": {"code": "batch_expired"}},
+        {"response": {"status_code": 429, "body": {"error": {}}}, "error": None},
+        {"result": {"type": "errored"}},
+        chat(None),
+    ],
+)
+def test_a_failed_request_is_a_missing_prediction(tmp_path, failure):
+    text = batch_file([failure, chat("owls", "length"), *map(chat, TOPICS[2:])])
+    with pytest.raises(InputError, match=r"no prediction for '2'.*--allow-missing"):
+        from_file(tmp_path, "batch.jsonl", text)
+    predictions, notes = from_file(tmp_path, "batch.jsonl", text, allow_missing=True)
+    assert predictions == [[], *RIGHT[1:]]
+    assert "1 answers were cut off" in notes[0]
+    assert "1 of the 6 documents have no prediction" in notes[2]
+
+
+def test_numbered_columns_are_one_list_only_with_a_phrase_in_each(tmp_path):
+    header = "prediction 1,prediction 2\n"
+    assert from_file(tmp_path, "a.csv", header + "a,b\n" * 6).predictions == [["a", "b"]] * 6
+    with pytest.raises(InputError, match=r"several systems.*--column predictions=NAME"):
+        from_file(tmp_path, "a.csv", header + "a; b,c; d\n" * 6)
