@@ -6,6 +6,8 @@ import json
 import pytest
 
 import keybench as kb
+from keybench.cli.main import main
+from keybench.data.catalog.named_sets import load_dataset
 
 DATA = [
     {
@@ -29,8 +31,6 @@ def scores(folder, column="value"):
 
 
 def sample(name):
-    from keybench.data.catalog.named_sets import load_dataset
-
     return load_dataset(name).documents
 
 
@@ -47,8 +47,6 @@ def test_an_answer_scores_the_same_by_every_route_and_is_counted_as_cleaned(work
     write(workdir / "file.jsonl", {"id": "a", "keyphrases": answer})
     write(workdir / "spans.jsonl", {"id": "a", "keyphrases": answer, "spans": []})
     write(workdir / "data.jsonl", *DATA)
-    from keybench.cli.main import main
-
     words = [
         "file.jsonl",
         "spans.jsonl",

@@ -16,6 +16,11 @@ from keybench.errors import InputError
 CLEAN = ["tidal power", "C*", "2.5D display"]
 LISTED = json.dumps(CLEAN)
 COMMAS = ", ".join(CLEAN)
+AROUND_ALL = (
+    "**{}**", "**{}**.", "__{}__", "_{}_", "`{}`", '"{}"', "“{}”", "({})", "[{}]", "{{{}}}", "> {}", "<b>{}</b>",
+    "\\boxed{{{}}}", "**Keywords: {}**", "Keywords: **{}**", "**`{}`**", "<s>{}</s>",
+    "Here they are:\n\n**{}**\n\nHope this helps!",
+)  # fmt: skip
 
 
 def each(form):
@@ -82,30 +87,7 @@ def read(tmp_path, values, text="Text.", extra=None, task="keyphrases", **option
         {"keywords": COMMAS},
         [lines("{n}. {p}")],
         ["; ".join(CLEAN)],
-        *(
-            form.format(separator.join(CLEAN))
-            for separator in ("; ", ", ", ";")
-            for form in (
-                "**{}**",
-                "**{}**.",
-                "__{}__",
-                "_{}_",
-                "`{}`",
-                '"{}"',
-                "“{}”",
-                "({})",
-                "[{}]",
-                "{{{}}}",
-                "> {}",
-                "<b>{}</b>",
-                "\\boxed{{{}}}",
-                "**Keywords: {}**",
-                "Keywords: **{}**",
-                "**`{}`**",
-                "<s>{}</s>",
-                "Here they are:\n\n**{}**\n\nHope this helps!",
-            )
-        ),  # fmt: skip
+        *(form.format(separator.join(CLEAN)) for separator in ("; ", ", ", ";") for form in AROUND_ALL),
         "tidal power;<peos>;C*;2.5D display",
         "tidal power, C* <peos> 2.5D display <eos>",
         ["tidal power", "<peos>", "C*", "<null>", "2.5D display"],

@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import replace
+from itertools import count
 
 import pandas as pd
 import pytest
@@ -80,18 +81,10 @@ def test_no_order_of_rows_changes_the_pairing(order, keys, ids):
             assert "'paper' could number" in str(error)
 
 
-def test_a_running_count_gives_way_to_a_real_key():
-    numbers = iter(range(12))
-    for key in ("idx", "text"):
-        assert (
-            read(
-                lambda position, document: {
-                    "": next(numbers) % 6,
-                    key: position if key == "idx" else document.text,
-                }
-            ).predictions
-            == RIGHT
-        )
+@pytest.mark.parametrize("keys", [KEYS["idx from 1"], KEYS["text"]])
+def test_a_running_count_gives_way_to_a_real_key(keys):
+    numbers = count()
+    assert read(lambda *row: {"": next(numbers), **keys(*row)}).predictions == RIGHT
 
 
 def test_a_sorted_data_frame_is_paired_by_its_index():

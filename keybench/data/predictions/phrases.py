@@ -47,14 +47,16 @@ def undecorated(phrases: list[str], origin: Origin, system_marks_lists: bool) ->
     phrases = _unexplained(phrases, origin, is_marked)
     if is_marked or (len(phrases) > 1 and all(phrase.endswith(".") for phrase in phrases)):
         phrases = [without_stop(phrase.rstrip(",;")) for phrase in phrases]
-    phrases = list(map(unenclosed, phrases))
-    if all(map(_QUOTES.fullmatch, phrases)):
-        phrases = [phrase[1:-1] for phrase in phrases]
+    phrases = _unquoted(list(map(unenclosed, _unquoted(phrases))))
     return [bare for phrase in phrases if (bare := phrase.strip())]
 
 
 def without_stop(text: str) -> str:
     return text if _OWN_STOP.search(text[-8:]) else text.removesuffix(".").removesuffix("。")
+
+
+def _unquoted(phrases: list[str]) -> list[str]:
+    return [phrase[1:-1] for phrase in phrases] if all(map(_QUOTES.fullmatch, phrases)) else phrases
 
 
 def _without_score(entry: Any) -> Any:
