@@ -41,6 +41,8 @@ def fetch(path: str, sha256: str, notice: str = "") -> Path:
                 )
     except OSError as error:  # which the errors of requests are, too
         cause = without_secrets(error.strerror or str(error)).partition(" for url")[0][:120]
+        if isinstance(error, ValueError):  # its message quotes the address in pieces
+            cause = "not a valid address; a password's special characters must be percent-encoded"
         raise InputError(
             f"Could not fetch {without_secrets(source)} into {target.parent} ({cause}). "
             "Check the connection and try again, or set KEYBENCH_MIRROR to a folder or URL with a copy."
