@@ -43,6 +43,7 @@ KEYS = {
     "index from 0": lambda position, document: {"index": position},
     "idx from 1": lambda position, document: {"idx": position + 1},
     "a frame's index": lambda position, document: {"Unnamed: 0": float(position)},
+    "index saved as floats": lambda position, document: {"index": f"{position}.0"},
     "custom_id as id": lambda position, document: {"custom_id": document.id},
     "custom_id as prefixed id": lambda position, document: {"custom_id": f"doc-{document.id}"},
     "custom_id as number": lambda position, document: {"custom_id": f"request-{position + 1}"},

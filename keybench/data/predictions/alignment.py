@@ -141,7 +141,8 @@ class Aligner:
         values = [row.values.get(column) for row in self.rows]
         if not all(isinstance(value, str | Real) for value in values):
             return None
-        return [as_text(value, self.place, "id") for value in values]
+        # A column of whole numbers is saved as 2.0 once it has held a gap.
+        return [as_text(value, self.place, "id").removesuffix(".0") for value in values]
 
     def _as_shared_column(self, keys: list[str], column: Any) -> Pairing | None:
         """The data has this column too, such as a DOI."""

@@ -33,7 +33,7 @@ def phrase_texts(entries: list[Any], origin: Origin) -> list[str]:
 
 def without_tokens(phrases: list[str]) -> list[str]:
     """A token such as `<peos>`, which divides present from absent phrases, ends a phrase and is none."""
-    pieces = (piece.strip() for phrase in phrases for piece in SPECIAL_TOKEN.split(phrase)[::2])
+    pieces = (" ".join(piece.split()) for phrase in phrases for piece in SPECIAL_TOKEN.split(phrase)[::2])
     return list(filter(None, pieces))
 
 
