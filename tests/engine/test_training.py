@@ -6,7 +6,7 @@ import pytest
 
 import keybench as kb
 from keybench.data.model import Document
-from keybench.engine import analysis, fitting
+from keybench.engine import analysis, material
 from keybench.engine.overlap import Overlap
 from keybench.engine.sources import Source
 from keybench.methods.base import Oracle
@@ -49,7 +49,9 @@ def predictions(run):
 def test_scrambled_test_gold_changes_no_prediction(task):
     kinds = {name: method_classes(name).get(task) for name in method_names()}
     methods = [
-        name for name, kind in kinds.items() if kind and not kind.extra and not issubclass(kind, Oracle)
+        name
+        for name, kind in kinds.items()
+        if kind and kind.placement == "anywhere" and not kind.extra and not issubclass(kind, Oracle)
     ]
     records, train = sample_records(task)[:8], sample_records(task, "train")
     scrambled = [
@@ -148,9 +150,9 @@ def test_the_pairs_that_leak_into_lcsts_are_found(shared):
 
 
 def test_sections_count_towards_what_is_held_in_memory(monkeypatch):
-    monkeypatch.setattr(fitting, "_CHARACTERS_IN_MEMORY", 100)
-    stream = fitting.Stream(lambda: iter([Document("a", ("Tides.",), sections=(("Body", "tide " * 30),))]))
-    assert fitting.Material(Source("long", stream), "keyphrases")._all is stream
+    monkeypatch.setattr(material, "_CHARACTERS_IN_MEMORY", 100)
+    stream = material.Stream(lambda: iter([Document("a", ("Tides.",), sections=(("Body", "tide " * 30),))]))
+    assert material.Material(Source("long", stream), "keyphrases")._all is stream
 
 
 def test_only_the_sample_that_a_ranker_trains_on_is_tagged(workdir, monkeypatch):
@@ -161,3 +163,25 @@ def test_only_the_sample_that_a_ranker_trains_on_is_tagged(workdir, monkeypatch)
     monkeypatch.setattr(examples, "MOST_BYTES", 4000)
     [cell] = kb.compare(["ranksvm"], ["sample_keyphrases"], executor="serial").results.cells
     assert f"sample of {len(tagged)} of" in cell.report["notes"][0]
+
+
+def test_a_fit_on_a_named_set_gives_the_model_that_a_run_scores(shared):
+    run = kb.compare(["kea"], "inspec", cache=False)
+    kb.fit("kea", "inspec", cache=False).save("kea.npz")
+    assert Path("kea.npz").read_bytes() == (run.folder / "models/inspec/kea.npz").read_bytes()
+
+
+def test_a_stopped_fit_finds_its_checkpoints_again():
+    @dataclass(frozen=True)
+    class Resumes(Spy):
+        version = "1"
+
+        def fit(self, training):
+            if not (training.workspace / "step").exists():
+                (training.workspace / "step").write_text("7")
+                raise KeyboardInterrupt
+            return kb.State(step=(training.workspace / "step").read_text())
+
+    with pytest.raises(KeyboardInterrupt):
+        kb.fit(Resumes(), "sample_keyphrases")
+    assert kb.fit(Resumes(), "sample_keyphrases").state == {"step": "7"}

@@ -1,8 +1,7 @@
-"""What every method in the registry promises. The neural ones, which train for long, have their own."""
+"""What every method in the registry promises. Those with a model, which are slow, have their own."""
 
 import math
 from functools import cache
-from importlib.util import find_spec
 
 import pytest
 
@@ -18,7 +17,7 @@ FORMS = [
     (task, name)
     for name in method_names()
     for task, kind in method_classes(name).items()
-    if not (kind.extra and kind.extra[0] == "neural")
+    if kind.placement == "anywhere" and not kind.extra
 ]
 each_method = pytest.mark.parametrize(("task", "name"), FORMS)
 each_extractor = pytest.mark.parametrize(
@@ -35,9 +34,6 @@ def sample(task):
 
 
 def fit(task, name):
-    extra = method_classes(name)[task].extra
-    if extra and not find_spec(extra[1]):
-        pytest.skip(f"needs the extra `{extra[0]}`")
     method = create_method(task, name)
     documents = [each if method.learns == "gold" else each.without_gold() for each in sample(task).train]
     return method, State.from_bytes(method.fit(training_of(documents, task, budget=BUDGETS[task])).to_bytes())

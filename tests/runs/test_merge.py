@@ -64,9 +64,11 @@ def test_a_label_gains_only_the_parameters_that_differ():
     assert labels(merged) == [("d", "m[window=2]"), ("d", "m[window=5]"), ("e", "m[window=2]")]
 
 
-def test_a_label_gains_the_run_settings_that_differ():
+def test_a_label_gains_what_differs_in_the_stored_identity():
     runs = [
-        with_window(2, config={"analyzer": {"name": name}}, seed=seed)
+        run_of(
+            {"d": {"m": [0.2]}}, cells={"m": {"identity": {"method": "m", "analyzer": name, "seed": seed}}}
+        )
         for name, seed in [("fast", 0), ("spacy", 1)]
     ]
     assert [cell.method for cell in merge(runs).cells] == [

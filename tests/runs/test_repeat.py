@@ -6,11 +6,11 @@ import pytest
 import yaml
 
 import keybench as kb
-from keybench.api.runs import plan_run
-from keybench.config.overrides import compose_values, on_top_of
+from keybench.api.runs import prepare
+from keybench.config.overrides import compose_values
 from keybench.engine import runner
 from keybench.runs import folder
-from keybench.runs.repeat import saved_values
+from keybench.runs.repeat import repeated_values
 from tests.helpers import result_bytes, sample_records, write_jsonl
 
 KEYPHRASES = "datasets=[sample_keyphrases]"
@@ -18,12 +18,12 @@ WINDOWS = ("-m", KEYPHRASES, "methods=[singlerank]", "methods.singlerank.window=
 
 
 def config_of(words):
-    return plan_run(compose_values(words.split())).config
+    return prepare(compose_values(words.split())).config
 
 
 def config_from(saved, words=""):
     Path("config.yaml").write_text(yaml.safe_dump(saved, sort_keys=False))
-    return plan_run(on_top_of(saved_values(Path(), None), words.split(), None)).config
+    return prepare(repeated_values(Path(), words.split(), None)).config
 
 
 @pytest.mark.parametrize(
@@ -152,7 +152,28 @@ def test_a_refused_sweep_leaves_the_folder_as_it_was(cli):
     cli("run", *WINDOWS, "--out", "r")
     before = contents()
     assert cli("run", *(word.replace("2,5", "2,7") for word in WINDOWS), "--out", "r")[0] == 2
-    assert contents() == before
+    assert contents() == before | {Path("r/.pending"): b""}
+
+
+@pytest.mark.parametrize(
+    "refused",
+    [
+        "score empty.txt datasets=sample_keyphrases",
+        "run methods=[yaek]",
+        "run methods=[rake]",
+        "run --lmit 5",
+    ],
+)
+def test_scores_from_before_a_refused_command_are_kept_and_pass_no_check(cli, refused):
+    Path("empty.txt").touch()
+    cli("run", "methods=[yake]", "--out", "r")
+    cli("check", "r", "--baseline", "base", "--update")
+    before = result_bytes("r")
+    assert cli(*refused.split(), "--out", "r")[0] == 2
+    status, _, errors = cli("check", "r", "--baseline", "base")
+    assert (status, "was refused" in errors, result_bytes("r")) == (2, True, before)
+    assert kb.load_run("r").results.cells[0].predictions
+    assert cli("run", "methods=[yake]", "--out", "r")[0] == cli("check", "r", "--baseline", "base")[0] == 0
 
 
 def test_a_rerun_that_dies_passes_no_check_and_keeps_the_earlier_scores(cli, monkeypatch):
