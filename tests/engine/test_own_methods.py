@@ -18,7 +18,7 @@ from keybench.engine import resources
 from tests.helpers import read_jsonl, sample_records
 
 pytestmark = pytest.mark.usefixtures("workdir")
-RECORDS = [{"id": f"d{n}", "text": f"Tide{n} and moon{n}.", "keyphrases": [f"tide{n}"]} for n in range(12)]
+RECORDS = [{"id": f"d{n}", "text": f"Tide{n} and the moon.", "keyphrases": [f"tide{n}"]} for n in range(12)]
 asked = []
 faults = {}
 
