@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from keybench.api.runs import Run, prepare, run_into, sweep
 from keybench.config.overrides import compose_values, expand_sweep, merged, use_config_dir
-from keybench.data.catalog.named_sets import dataset_names
+from keybench.data.catalog.named_sets import is_named
 from keybench.files import absolute
 from keybench.runs.folder import load
 from keybench.runs.repeat import differences, job_folders, repeated_values
@@ -32,9 +32,7 @@ class Command(NamedTuple):
             values = repeated_values(self.earlier, self.overrides, self.config_dir)
         options = {key: value for key, value in self.options.items() if value}
         for key in options.keys() & {"train", "background"}:
-            is_name = "://" in options[key] or (
-                options[key] in dataset_names() and not Path(options[key]).exists()
-            )
+            is_name = "://" in options[key] or (is_named(options[key]) and not Path(options[key]).exists())
             options[key] = options[key] if is_name else str(absolute(options[key]))
         return merged(values, options)
 

@@ -8,7 +8,7 @@ from typing import Any
 
 from keybench.api.runs import Run, expect_run, prepare, run_into
 from keybench.config.plan import Held
-from keybench.data.catalog.named_sets import dataset_names
+from keybench.data.catalog.named_sets import is_named
 from keybench.data.model import Document
 from keybench.data.read.user import is_columns
 from keybench.engine.runner import run_experiment
@@ -110,7 +110,7 @@ def _datasets(datasets: Any) -> tuple[dict[str, Any], dict[str, Any]]:
         if isinstance(given, Mapping) and not _is_table(given):
             named[label] = {"dataset": label, **given}
         elif isinstance(given, str) and (
-            given in dataset_names() or (given.isidentifier() and not Path(given).exists())
+            is_named(given) or (given.isidentifier() and not Path(given).exists())
         ):
             named[label] = {"dataset": given}
         else:

@@ -65,7 +65,13 @@ def datasets() -> Rows:
             "Splits": ", ".join(
                 f"{split} {size:,}" if size else split for split, size in facts.splits.items()
             ),
-            "Files": "yours" if facts.restricted else "downloaded" if facts.files else "bundled",
+            "Files": "yours"
+            if facts.restricted
+            else "hub"
+            if facts.hub
+            else "downloaded"
+            if facts.files
+            else "bundled",
             "Description": facts.description,
         }
         for facts in sorted(

@@ -12,6 +12,7 @@ from keybench.api.reports import Reportable, check_report
 from keybench.config.plan import Held, make_plan
 from keybench.config.settings import Settings, settings_from
 from keybench.engine.comparisons import Experiment, load_experiment
+from keybench.engine.outside import with_datasets
 from keybench.engine.recording import outline
 from keybench.engine.runner import MAY_DIFFER, run_experiment
 from keybench.errors import InputError
@@ -71,7 +72,7 @@ def prepare(values: Mapping[str, Any], held: Held = Held()) -> Experiment:  # no
 
 def _loaded(settings: Settings, held: Held = Held()) -> Experiment:  # noqa: B008
     check_report(settings.report)  # before any data is read
-    return load_experiment(make_plan(settings, held))
+    return load_experiment(make_plan(with_datasets(settings, held.datasets, held.systems), held))
 
 
 def expect_run(out: Path | None) -> None:

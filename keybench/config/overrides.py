@@ -16,7 +16,7 @@ from omegaconf import OmegaConf
 from omegaconf.errors import OmegaConfBaseException
 from yaml import YAMLError
 
-from keybench.data.catalog.named_sets import dataset_names
+from keybench.data.catalog.named_sets import dataset_names, is_named
 from keybench.digests import digest
 from keybench.errors import InputError, unknown_name
 from keybench.files import bundled
@@ -192,7 +192,7 @@ def _registered(group: str, name: str, files: Collection[str]) -> str:
     label = label_of(name)
     if group == "methods" and (is_reference(name) or name in method_names()):
         entry = {"method": name}
-    elif group == "datasets" and name in dataset_names():
+    elif group == "datasets" and is_named(name):
         entry = {"dataset": name}
     elif group == "datasets" and Path(name).is_file():
         raise InputError(f"{name} is a file, not a standard data set. Give it with --data.")

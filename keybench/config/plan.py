@@ -9,7 +9,6 @@ from keybench.config.methods import LabelledMethod, as_set, labelled_methods, na
 from keybench.config.scoring import check_scoring, scoring_config
 from keybench.config.settings import SAMPLES, Settings, require_task
 from keybench.data.model import TASKS, Task
-from keybench.errors import InputError
 from keybench.methods.keyphrase.shared.selection import CandidateSelection
 from keybench.parameters import configure, plain
 from keybench.redaction import redacted
@@ -61,8 +60,6 @@ def make_plan(given: Settings, held: Held = Held(), tasks: Collection[Task] = TA
     """A user's data shows its task only once it is read. The plan is then made again, for those `tasks`."""
     has_outside, settings = bool(given.predictions or held.systems), given
     if not (given.datasets or given.data or given.references or held.datasets):
-        if has_outside:
-            raise InputError("Say what the predictions are for: datasets=[NAME], or --data PATH.")
         methods = labelled_methods(given, [task for task in tasks if given.task in (None, task)], True)
         tasks = [task for task in TASKS if any(task in each.forms for each in methods)]
         settings = replace(given, datasets={SAMPLES[task]: {"dataset": SAMPLES[task]} for task in tasks})

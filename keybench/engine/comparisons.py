@@ -100,10 +100,6 @@ def load_experiment(plan: Plan) -> Experiment:
     held, datasets = plan.held, load_datasets(plan.settings, plan.held.datasets)
     plan = make_plan(plan.given, held, list(dict.fromkeys(dataset.task for dataset in datasets)))
     settings = plan.settings
-    if (settings.predictions or held.systems) and len(datasets) > 1:
-        raise InputError(
-            "Predictions are scored on one data set at a time. `keybench report` joins the runs."
-        )
     read = settings.read.as_hints() if settings.data or held.datasets else settings.read
     train, background = (
         None if given is None else source(given, read)

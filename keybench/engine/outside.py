@@ -11,7 +11,7 @@ from keybench.data.predictions.files import Outputs, PredictionReader
 from keybench.data.predictions.folders import SystemFile, system_files
 from keybench.errors import InputError, name_some, unknown_name
 
-__all__ = ["Outputs", "outside_systems", "system_labels", "with_datasets"]
+__all__ = ["Outputs", "outside_systems", "with_datasets"]
 
 
 def with_datasets(
@@ -44,10 +44,6 @@ def with_datasets(
             "FOLDER/DATASET/SYSTEM.EXT, and give FOLDER."
         )
     return settings
-
-
-def system_labels(settings: Settings) -> list[str]:
-    return list(dict.fromkeys(file.system.label for file in system_files(settings.predictions)))
 
 
 def outside_systems(

@@ -7,7 +7,7 @@ from typing import Any
 
 import yaml
 
-from keybench.config.overrides import override_values
+from keybench.config.overrides import options, override_values
 from keybench.errors import InputError
 from keybench.plugins import is_reference
 from keybench.redaction import HIDDEN
@@ -28,8 +28,8 @@ def leaves(values: Any, place: str = "") -> Iterator[tuple[str, Any]]:
 
 
 def named_by_user(overrides: Sequence[str], config_dir: Path | None) -> set[str]:
-    """Every value on the command line, and in the user's own files of methods."""
-    files = (config_dir / "methods").glob("*.yaml") if config_dir else ()
+    """Every value on the command line, and in the files of methods: keybench's and the user's."""
+    files = options("methods", config_dir).values()
     sources = [
         *(override_values([text]) for text in overrides),
         *(yaml.safe_load(file.read_bytes()) for file in files),
