@@ -35,16 +35,17 @@ class FineTuned(FineTuning, Method):
     def outside_inputs(self) -> Any:
         return self.model and self._locate(self.model, self.revision).record()
 
-    def fine_tune(self, batches: Iterable[tuple[Choices, Floats]], training: Training) -> State:
-        """`batches` holds choices, and for each one a label from 0 to 1."""
+    def fine_tune(self, state: State, batches: Iterable[tuple[Choices, Floats]], training: Training) -> State:
+        """`state` with the network added. `batches` holds choices, and for each one a label from 0 to 1."""
         default = ENGLISH_MODEL if training.language == "en" else MULTILINGUAL_MODEL
         start = self._locate(self.model or default, self.revision)
         from keybench.methods.neural.rating import fine_tune
 
-        return fine_tune(self, start, batches, training)
+        tuned = fine_tune(self, start, batches, training)
+        tuned["report"]["notes"][:0] = state.get("report", {}).get("notes", ())
+        return State(state | tuned)
 
-    def rate(self, choices: Choices, state: State) -> Floats:
-        """The log-odds of each choice."""
+    def log_odds(self, choices: Choices, state: State) -> Floats:
         return state.derived(Loader(FineTuned._rater, self)).rate(choices)
 
     def _rater(self, state: State) -> "Rater":

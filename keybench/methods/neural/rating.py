@@ -39,6 +39,11 @@ class LabelledWindows:
             tables.append(choices.features)
             labels.append(batch_labels)
         self.train, self.validation = split(np.array(checksums))
+        if not any(map(np.any, labels)):
+            raise InputError(
+                "The gold matches nothing in the training texts, so there is nothing to learn from. "
+                "Check that it is in their language."
+            )
         self.documents = [len(np.unique(np.take(checksums, rows))) for rows in (self.train, self.validation)]
         self._features, self._labels = np.concatenate(tables), np.concatenate(labels, dtype=np.float32)
         self.base_log_odds = float(np.log((self._labels.sum() + 1) / ((1 - self._labels).sum() + 1)))

@@ -5,42 +5,61 @@ import numpy as np
 
 from keybench.arrays import Floats, divide, segment_reduce
 from keybench.data.model import Document
-from keybench.methods.base import Training
+from keybench.methods.base import Summary, Training
 from keybench.methods.neural.fine_tuned import FineTuned
 from keybench.methods.neural.windows import Choices
+from keybench.methods.shared.sampling import draw
 from keybench.methods.state import State
 from keybench.methods.summary.shared.base import SentenceRanker
 from keybench.methods.summary.shared.concept_model import expected_mentions
 from keybench.methods.summary.shared.concepts import Concepts
+from keybench.methods.summary.shared.pool import Pool
 from keybench.methods.summary.shared.sentences import Sentences
-from keybench.methods.summary.shared.vectors import cosine_to_the_rest
+from keybench.methods.summary.shared.vectors import cosine_to_the_rest, row, tfisf_vectors
 from keybench.metrics.protocols import SummaryProtocol
 from keybench.metrics.rouge.engine import rouge
 from keybench.metrics.rouge.tokens import Tokenizer
-from keybench.parameters import Count, Positive
+from keybench.parameters import Adjustable, Count, Fraction, Positive
 from keybench.text.corpus import Corpus
 
 _REFERENCE_WORDS = 20
+_MOST_CHARACTERS = 200_000_000  # of training text: about 50,000 news articles
 
 
 @dataclass(frozen=True)
 class FineTunedSentenceRanker(FineTuned, SentenceRanker):
-    """An encoder fine-tuned to rate each sentence in its context (Liu and Lapata, 2019)."""
+    """An encoder fine-tuned to rate each sentence in its context (Liu and Lapata, 2019).
+
+    The best sentences are taken, but none whose cosine with one already taken is above `threshold`.
+    """
 
     citations = ("liu2019",)
     layers: Count = 3
     epochs: Positive = 2
+    threshold: Adjustable[Fraction] = 0.5
 
     def fit(self, training: Training) -> State:
-        def labelled() -> Iterator[tuple[Choices, Floats]]:
-            for corpus, documents in training:
-                sentences = Sentences.of(corpus)
-                yield _choices(sentences), _labels(sentences, documents)
+        sample = draw(filter(Document.references, training.documents), training.seed, _MOST_CHARACTERS)
 
-        return self.fine_tune(labelled(), training)
+        def labelled() -> Iterator[tuple[Choices, Floats]]:
+            for corpus, documents in training.analyze(sample.documents):
+                if len(sentences := Sentences.of(corpus)):
+                    yield _choices(sentences), _labels(sentences, documents)
+
+        return self.fine_tune(State(sample.report("Trained on", "labelled documents")), labelled(), training)
 
     def score(self, corpus: Corpus, sentences: Sentences, state: State) -> Floats:
-        return self.rate(_choices(sentences), state)
+        return self.log_odds(_choices(sentences), state)
+
+    def choose(self, pool: Pool) -> Summary:
+        vectors, _ = pool.rows(tfisf_vectors(pool.sentences))
+        scores = pool.scores.copy()
+
+        def rescore(taken: int) -> Floats:
+            scores[(vectors @ row(vectors, taken)).round(9) > self.threshold] = -np.inf
+            return scores
+
+        return pool.summary(pool.fill(rescore))
 
 
 def _choices(sentences: Sentences) -> Choices:

@@ -1,60 +1,44 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import partial
+from typing import ClassVar
 
 import numpy as np
 
-from keybench.arrays import Floats, segment_reduce
+from keybench.arrays import Floats
 from keybench.methods.base import Training
-from keybench.methods.keyphrase.shared.base import KeyphraseMethod
-from keybench.methods.keyphrase.shared.candidates import Candidates
-from keybench.methods.keyphrase.shared.selection import CandidateSelection
-from keybench.methods.keyphrase.shared.supervised.base import _blur_lifts
-from keybench.methods.keyphrase.shared.supervised.examples import Examples
-from keybench.methods.keyphrase.shared.supervised.external import read_lists
-from keybench.methods.keyphrase.shared.supervised.features import Features
-from keybench.methods.keyphrase.shared.supervised.memory import Memory
-from keybench.methods.keyphrase.shared.supervised.shortlist import Shortlist, places
+from keybench.methods.keyphrase.shared.supervised.base import Listed, ShortlistMethod, blur_lifts
 from keybench.methods.neural.fine_tuned import FineTuned
-from keybench.methods.neural.windows import Choices, Table
+from keybench.methods.neural.windows import Choices
 from keybench.methods.state import State
-from keybench.parameters import Positive
-from keybench.text.corpus import Corpus
+
+_MOST_ROWS = 2_000_000  # of the feature table: under 1 GB
 
 
 @dataclass(frozen=True)
-class SpanRanker(FineTuned, KeyphraseMethod):
+class SpanRanker(FineTuned, ShortlistMethod):
     """An encoder fine-tuned to rate each occurrence of a phrase, beside its features (Sun et al., 2021)."""
 
-    citations = ("sun2021",)
-    candidates: CandidateSelection = CandidateSelection("inner_stop_ngrams", max_words=6)
-    features: Features = Features()
-    shortlist: Positive = 300
+    citations: ClassVar[tuple[str, ...]] = ("sun2021",)
 
     def fit(self, training: Training) -> State:
-        examples = Examples(training, self.candidates, self.features.views)
-        state = examples.state
-        state.update(read_lists(self.features.used_lists, training.language))
+        state, batches = self.examples(training, _MOST_ROWS)
+        random = np.random.default_rng(training.seed)
 
         def labelled() -> Iterator[tuple[Choices, Floats]]:
-            for number, (batch, memory) in enumerate(examples.rows(partial(places, most=self.shortlist))):
-                shortlist = Shortlist.of(batch.candidates, memory, self.shortlist, self.features.syntactic)
-                names, table = self.features.table(shortlist)
-                _blur_lifts(table, names, training.seed + number)
-                yield _choices(shortlist.candidates, table), 1.0 * batch.is_gold[shortlist.is_listed]
+            for listed, is_gold in batches:
+                # By document, so that the noise doesn't depend on the batches.
+                for values in np.split(listed.values, listed.candidates.bounds[1:-1]):
+                    blur_lifts(values, listed.names, random)
+                yield _choices(listed), is_gold.astype(np.float64)
 
-        state.update(self.fine_tune(labelled(), training))
-        return state
+        return self.fine_tune(state, labelled(), training)
 
-    def score(self, corpus: Corpus, candidates: Candidates, state: State) -> Floats:
-        shortlist = Shortlist.of(candidates, Memory(state), self.shortlist, self.features.syntactic)
-        rated = self.rate(_choices(shortlist.candidates, self.features.table(shortlist)[1]), state)
-        lowest = segment_reduce(np.minimum, rated, shortlist.candidates.bounds)
-        scores = lowest[candidates.item] - (shortlist.rank + 1) / self.shortlist
-        scores[shortlist.is_listed] = rated
-        return scores
+    def rate_listed(self, listed: Listed, state: State) -> Floats:
+        return self.log_odds(_choices(listed), state)
 
 
-def _choices(candidates: Candidates, table: Table) -> Choices:
-    spans = candidates.occurrences
-    return Choices(candidates.corpus, table, spans.start, spans.start + spans.length, spans.candidate)
+def _choices(listed: Listed) -> Choices:
+    spans = listed.candidates.occurrences
+    return Choices(
+        listed.candidates.corpus, listed.values, spans.start, spans.start + spans.length, spans.candidate
+    )

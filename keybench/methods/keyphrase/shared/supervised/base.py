@@ -1,5 +1,6 @@
 """What the supervised methods share."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Annotated, NamedTuple
 
@@ -11,7 +12,7 @@ from keybench.methods.base import Learns, Training
 from keybench.methods.keyphrase.shared.base import KeyphraseMethod
 from keybench.methods.keyphrase.shared.candidates import Candidates
 from keybench.methods.keyphrase.shared.selection import CandidateSelection
-from keybench.methods.keyphrase.shared.supervised.examples import Examples
+from keybench.methods.keyphrase.shared.supervised.examples import MOST_ROWS, Examples
 from keybench.methods.keyphrase.shared.supervised.external import read_lists
 from keybench.methods.keyphrase.shared.supervised.features import Features, Matrix
 from keybench.methods.keyphrase.shared.supervised.memory import Memory
@@ -44,9 +45,17 @@ class Rows(NamedTuple):
     bounds: Ints  # each document's first row, and then the total
 
 
+class Listed(NamedTuple):
+    """A batch's shortlisted candidates, with their features."""
+
+    candidates: Candidates
+    names: list[str]
+    values: Matrix  # (candidates, features)
+
+
 @dataclass(frozen=True)
-class Ranker(SupervisedMethod):
-    """A model over the feature table of each document's most promising candidates, `shortlist` at most."""
+class ShortlistMethod(SupervisedMethod):
+    """A method that rates each document's most promising candidates, `shortlist` at most, by their features."""
 
     candidates: CandidateSelection = CandidateSelection("inner_stop_ngrams", max_words=6)
     features: Features = Features()
@@ -56,26 +65,58 @@ class Ranker(SupervisedMethod):
     def uses_tags(self) -> bool:
         return self.candidates.uses_tags or self.features.uses_tags
 
+    def rate_listed(self, listed: Listed, state: State) -> Floats:
+        raise NotImplementedError
+
+    def score(self, corpus: Corpus, candidates: Candidates, state: State) -> Floats:
+        shortlist, listed = self._listed(candidates, Memory(state))
+        rated = self.rate_listed(listed, state)
+        # The others follow the shortlist, in the order of their promise.
+        lowest = segment_reduce(np.minimum, rated, shortlist.candidates.bounds)
+        scores = lowest[candidates.item] - (shortlist.rank + 1) / self.shortlist
+        scores[shortlist.is_listed] = rated
+        return scores
+
+    def examples(self, training: Training, most_rows: int) -> tuple[State, Iterator[tuple[Listed, Flags]]]:
+        """The counts that the features need; and batches to learn from, with which candidates are gold."""
+        lists = read_lists(self.features.used_lists, training.language)
+        examples = Examples(training, self.candidates, self.features.views)
+        examples.state.update(lists)
+
+        def batches() -> Iterator[tuple[Listed, Flags]]:
+            for batch, memory in examples.rows(lambda count: places(count, self.shortlist), most_rows):
+                shortlist, listed = self._listed(batch.candidates, memory)
+                examples.state["features"] = listed.names
+                yield listed, batch.is_gold[shortlist.is_listed]
+
+        return examples.state, batches()
+
+    def _listed(self, candidates: Candidates, memory: Memory) -> tuple[Shortlist, Listed]:
+        shortlist = Shortlist.of(candidates, memory, self.shortlist, self.features.syntactic)
+        return shortlist, Listed(shortlist.candidates, *self.features.table(shortlist))
+
+
+@dataclass(frozen=True)
+class Ranker(ShortlistMethod):
+    """A model over the feature table alone."""
+
     def learn(self, rows: Rows, seed: int) -> State:
         raise NotImplementedError
 
     def rate(self, values: Matrix, state: State) -> Floats:
         raise NotImplementedError
 
+    def rate_listed(self, listed: Listed, state: State) -> Floats:
+        return self.rate(listed.values, state)
+
     def fit(self, training: Training) -> State:
-        lists = read_lists(self.features.used_lists, training.language)
-        examples = Examples(training, self.candidates, self.features.views)
-        state = examples.state
-        state.update(lists)
+        state, batches = self.examples(training, MOST_ROWS)
         tables, labels, sizes = [], [], []
-        for batch, memory in examples.rows(lambda candidates: places(candidates, self.shortlist)):
-            shortlist = Shortlist.of(batch.candidates, memory, self.shortlist, self.features.syntactic)
-            state["features"], values = self.features.table(shortlist)
-            is_gold, bounds = batch.is_gold[shortlist.is_listed], shortlist.candidates.bounds
-            has_gold = segment_sum(is_gold, bounds) > 0
-            tables.append(values[has_gold[shortlist.candidates.item]])
-            labels.append(is_gold[has_gold[shortlist.candidates.item]])
-            sizes.append(np.diff(bounds)[has_gold])
+        for (candidates, _, values), is_gold in batches:
+            has_gold = segment_sum(is_gold, candidates.bounds) > 0
+            tables.append(values[has_gold[candidates.item]])
+            labels.append(is_gold[has_gold[candidates.item]])
+            sizes.append(np.diff(candidates.bounds)[has_gold])
         rows = Rows(np.concatenate(tables), np.concatenate(labels), bounds_of_sizes(np.concatenate(sizes)))
         del tables
         if rows.is_gold.all():
@@ -83,23 +124,13 @@ class Ranker(SupervisedMethod):
                 "No training document has both a keyphrase and another candidate on its shortlist, so there "
                 "is no order to learn. Train on more or longer documents, or raise `shortlist`."
             )
-        _blur_lifts(rows.values, state["features"], training.seed)
+        blur_lifts(rows.values, state["features"], np.random.default_rng(training.seed))
         state.update(self.learn(rows, training.seed))
         return state
 
-    def score(self, corpus: Corpus, candidates: Candidates, state: State) -> Floats:
-        shortlist = Shortlist.of(candidates, Memory(state), self.shortlist, self.features.syntactic)
-        rated = self.rate(self.features.table(shortlist)[1], state)
-        # The others follow the shortlist, in the order of their promise.
-        lowest = segment_reduce(np.minimum, rated, shortlist.candidates.bounds)
-        scores = lowest[candidates.item] - (shortlist.rank + 1) / self.shortlist
-        scores[shortlist.is_listed] = rated
-        return scores
 
-
-def _blur_lifts(values: Matrix, names: list[str], seed: int) -> None:
+def blur_lifts(values: Matrix, names: list[str], random: np.random.Generator) -> None:
     """Add noise: leaving a document out lowers the lifts of its own gold, which trees learn to read."""
-    random = np.random.default_rng(seed)
     for column, name in enumerate(names):
         if "lift" in name:
             values[:, column] += random.normal(0, _BLUR, len(values))
