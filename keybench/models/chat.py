@@ -1,6 +1,7 @@
 """What is said to a language model, and what comes back, wherever it runs."""
 
 from collections.abc import Mapping, Sequence
+from itertools import chain
 from typing import Any, Literal, NamedTuple, Protocol, TypedDict
 
 from keybench.errors import InputError
@@ -40,6 +41,13 @@ class Reply(NamedTuple):
     input_tokens: int | None = None
     output_tokens: int | None = None
     cost: float | None = None  # where the server states it
+
+
+def summed(replies: Sequence[Reply]) -> Reply:
+    """All their samples, and what they took together."""
+    samples, tokens, *usage = zip(*replies, strict=True)
+    amounts: Any = (None if None in each else sum(each) for each in usage)
+    return Reply([*chain(*samples)], [*chain(*tokens)], *amounts)
 
 
 class TooLongError(InputError):

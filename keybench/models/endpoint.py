@@ -11,7 +11,7 @@ from urllib.parse import parse_qsl, urlsplit
 import openai
 
 from keybench.errors import InputError
-from keybench.models.chat import Ending, Message, Reply, Sample, Sampling, Token, TooLongError
+from keybench.models.chat import Ending, Message, Reply, Sample, Sampling, Token, TooLongError, summed
 from keybench.redaction import HIDDEN, redacted, without_secrets
 
 logger = logging.getLogger(__name__)
@@ -100,12 +100,7 @@ class Endpoint:
             if parts:
                 self.link.unfinished[request] = parts
             raise
-        samples, tokens, *usage = zip(*parts, strict=True)
-        return Reply(
-            [sample for part in samples for sample in part][: sampling.samples],
-            [row for part in tokens for row in part][: sampling.samples],
-            *(None if None in amounts else sum(amounts) for amounts in usage),
-        )
+        return summed(parts)
 
     def _ask(self, index: int, fields: dict[str, Any], left_out: frozenset[str]) -> Reply:
         """An optional field that the server refuses is left out, from then on if that helps."""

@@ -1,0 +1,2 @@
+# @package methods.llm
+_target_: keybench.methods.llm.method.Llm
