@@ -77,9 +77,10 @@ def test_list_order_is_the_ranking_whatever_the_scores():
     assert run.scores.value.tolist() == [1, 1]
 
 
-def test_a_function_that_returns_a_string_of_phrases_fails_instead_of_scoring_its_letters():
-    run = kb.compare({"joined": lambda text: "a; b"}, "sample_keyphrases")
-    assert "must be a list of phrases" in run.failures["sample_keyphrases", "joined"]
+def test_a_function_may_return_its_phrases_as_one_string():
+    documents = [{"text": "The tide and the moon.", "keyphrases": ["tide", "moon"]}]
+    run = kb.compare({"joined": lambda text: "tide; moon"}, documents, metrics=["F1@M"])
+    assert run.scores.value.tolist() == [1]
 
 
 @pytest.mark.parametrize("outputs", [[["tide"], ["extra"]], [], [{"tide", "moon"}]])

@@ -4,7 +4,7 @@ import json
 
 import yaml
 
-from keybench.data.catalog.named_sets import dataset_names, manifest
+from keybench.data.catalog.named_sets import Manifest, dataset_names, manifest
 from keybench.files import bundled
 from keybench.methods.base import Method, Oracle
 from keybench.methods.registry import bundles, method_classes, method_names
@@ -56,6 +56,11 @@ def parameters(method: str) -> Rows:
     return rows or [{"Parameter": "(none)"}]
 
 
+def _origin(facts: Manifest) -> str:
+    origins = {"yours": facts.restricted, "hub": facts.hub, "downloaded": facts.files}
+    return next((name for name, holds in origins.items() if holds), "bundled")
+
+
 def datasets() -> Rows:
     return [
         {
@@ -65,13 +70,7 @@ def datasets() -> Rows:
             "Splits": ", ".join(
                 f"{split} {size:,}" if size else split for split, size in facts.splits.items()
             ),
-            "Files": "yours"
-            if facts.restricted
-            else "hub"
-            if facts.hub
-            else "downloaded"
-            if facts.files
-            else "bundled",
+            "Files": _origin(facts),
             "Description": facts.description,
         }
         for facts in sorted(

@@ -35,7 +35,7 @@ class Run(Reportable):
 
     @cached_property
     def scores(self) -> "DataFrame":
-        """Columns: dataset, method, metric, value, ci_low, ci_high, n, signature."""
+        """Columns: dataset, method, metric, value, ci_low, ci_high, n, signature, sd, runs."""
         from pandas import DataFrame
 
         return DataFrame(self.results.scores, columns=list(Score._fields))

@@ -66,7 +66,9 @@ def targeted(targets: str | Sequence[str]) -> dict[Task, Method]:
     """The methods that a `_target_` names."""
     forms: dict[Task, Method] = {}
     for target in _listed(targets):
-        module, _, name = target.rpartition(".")
+        module, _, name = str(target).rpartition(".")
+        if not module:
+            raise InputError(f"The _target_ {target!r} is not MODULE.NAME, as in my_module.MyMethod.")
         forms |= _forms(plugins.imported(f"{module}:{name}"), target)
     return forms
 

@@ -64,6 +64,8 @@ def test_a_bare_run_compares_both_tasks_offline(cli, monkeypatch):
         "ci_high",
         "n",
         "signature",
+        "sd",
+        "runs",
     ]
     assert list(pd.read_parquet(folder / "per_document.parquet")) == [
         "dataset",
@@ -123,8 +125,8 @@ def test_settings_apply_to_the_task_they_belong_to(cli):
         (["protocol.stemm=false"], "Did you mean 'stem'"),
         (["budget.words=10", KEYPHRASES], "is for summaries"),
         (["--method", "tfidf"], "methods=[tfidf]"),
-        (["datasets=[thucnews]"], "only categories"),
-        (["methods.x._target_=3"], "can't be imported"),
+        (["datasets=[thucnews]"], "has categories but no keyphrases"),
+        (["methods.x._target_=3"], "is not MODULE.NAME"),
         (["candidates.allowed='~nobodyx/a'"], "doesn't exist"),
         (["sed=1"], "Did you mean 'seed'"),
         (["seed=1,2"], "Add -m"),

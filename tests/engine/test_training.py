@@ -160,7 +160,7 @@ def test_only_the_sample_that_a_ranker_trains_on_is_tagged(workdir, monkeypatch)
     monkeypatch.setattr(
         analysis, "_tag", lambda analyzer, items: tagged.extend(items) or tag(analyzer, items)
     )
-    monkeypatch.setattr(examples, "MOST_BYTES", 4000)
+    monkeypatch.setattr(examples, "MOST_CHARACTERS", 4000)
     [cell] = kb.compare(["ranksvm"], ["sample_keyphrases"], executor="serial").results.cells
     assert f"sample of {len(tagged)} of" in cell.report["notes"][0]
 
