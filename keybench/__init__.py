@@ -7,7 +7,9 @@ from keybench.version import VERSION
 
 if TYPE_CHECKING:
     from keybench.api.compare import compare
+    from keybench.api.correlations import Correlations, correlate
     from keybench.api.runs import Run, load_run
+    from keybench.api.scoring import score
     from keybench.api.texts import analyze, extract, summarize
     from keybench.api.training import fit
     from keybench.data.model import Dataset, Document
@@ -32,6 +34,7 @@ __all__ = [
     "CandidateSelection",
     "Context",
     "Corpus",
+    "Correlations",
     "Dataset",
     "Document",
     "InputError",
@@ -46,6 +49,7 @@ __all__ = [
     "Values",
     "analyze",
     "compare",
+    "correlate",
     "extract",
     "fit",
     "load_model",
@@ -53,13 +57,16 @@ __all__ = [
     "method",
     "metric",
     "rouge",
+    "score",
     "summarize",
 ]
 
 # Imported on first use, so that `keybench --help` needn't load NumPy.
 _MODULES = {
     "api.compare": ("compare",),
+    "api.correlations": ("Correlations", "correlate"),
     "api.runs": ("Run", "load_run"),
+    "api.scoring": ("score",),
     "api.texts": ("analyze", "extract", "summarize"),
     "api.training": ("fit",),
     "data.model": ("Dataset", "Document"),

@@ -16,6 +16,7 @@ COMMANDS = {
     "score": "Score other systems' predictions",
     "report": "Join runs into one report",
     "check": "Fail if a run is worse than a baseline",
+    "correlate": "Measure how well metrics agree with people's ratings",
     "extract": "Print the keyphrases of files",
     "summarize": "Print a summary of files",
     "train": "Fit a method, and save it for extract or summarize",

@@ -1,0 +1,23 @@
+description: 239 XSum articles, each with one summary
+rated_by: Crowd workers, for the share of sentences that the article supports
+terms: The repository is Apache-2.0; the articles belong to their publishers
+source: https://github.com/neulab/BARTScore
+file: neulab/BARTScore/248f511cb34ae3753fc81f7d7a945de5bfe33458/SUM/QAGS_XSUM/data.pkl
+sha256: 9a49d4b689b093380dfb8627327ce94c8ef1af91cde9cc4ddd0f293b1ac17733
+settings:
+  level: pooled
+  coefficient: pearson
+  protocol: {name: rouge155, multi_reference: mean, sentences: auto}
+  metric:
+    bartscore: {detokenize: true}
+    nli: {detokenize: true}
+notes:
+  - The article stands in for the reference, as in the published figures.
+bibtex: |
+  @inproceedings{wang2020asking,
+    author = {Wang, Alex and Cho, Kyunghyun and Lewis, Mike},
+    title = {Asking and Answering Questions to Evaluate the Factual Consistency of Summaries},
+    booktitle = {Proceedings of ACL},
+    pages = {5008--5020},
+    year = {2020},
+  }

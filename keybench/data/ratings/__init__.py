@@ -1,0 +1,1 @@
+"""People's ratings of summaries and keyphrases, to check metrics against."""
