@@ -8,6 +8,7 @@ from keybench.version import VERSION
 if TYPE_CHECKING:
     from keybench.api.compare import compare
     from keybench.api.correlations import Correlations, correlate
+    from keybench.api.describing import describe
     from keybench.api.runs import Run, load_run
     from keybench.api.scoring import score
     from keybench.api.texts import analyze, extract, summarize
@@ -50,6 +51,7 @@ __all__ = [
     "analyze",
     "compare",
     "correlate",
+    "describe",
     "extract",
     "fit",
     "load_model",
@@ -65,6 +67,7 @@ __all__ = [
 _MODULES = {
     "api.compare": ("compare",),
     "api.correlations": ("Correlations", "correlate"),
+    "api.describing": ("describe",),
     "api.runs": ("Run", "load_run"),
     "api.scoring": ("score",),
     "api.texts": ("analyze", "extract", "summarize"),

@@ -12,7 +12,7 @@ from keybench.data.catalog.named_sets import manifest
 from keybench.data.model import Task
 from keybench.engine.applying import train
 from keybench.engine.material import Material
-from keybench.engine.sources import check_language, load_datasets, source
+from keybench.engine.sources import check_language, idle_read_options, load_datasets, source
 from keybench.errors import InputError
 from keybench.methods.base import Method
 from keybench.methods.model import Model
@@ -39,7 +39,9 @@ def fit(
     On a named set it gives the model that a run on that set scores: items that repeat a test item are left out.
     """
     settings = settings_from({"seed": seed, "cache": cache, "read": read, "budget": budget, "task": task})
-    given, label = source(data, settings.read), label_of(method)
+    given, label = source(data, settings.read, task), label_of(method)
+    for message in idle_read_options(settings, [given]):
+        raise InputError(message)
     chosen_analyzer = analyzer_named(language or given.language or "en", analyzer)
     if given.language is None:
         check_language(given.name, given.documents, language)

@@ -18,7 +18,7 @@ def execute(arguments: argparse.Namespace) -> int:
     from keybench.api.texts import extract
     from keybench.methods.records import json_lines, prediction_record
 
-    documents = [document for documents in read_files(arguments) for document in documents]
+    documents = read_files(arguments).documents
     for document, phrases in zip(
         documents, extract(documents, top=arguments.top, **method_values(arguments, extract)), strict=True
     ):

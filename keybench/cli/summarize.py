@@ -6,7 +6,7 @@ from pathlib import Path
 
 from keybench.cli.applying import add_applying_arguments, add_budget_arguments, budget_values, method_values
 from keybench.cli.output import printable
-from keybench.cli.reading import is_data_file, read_files
+from keybench.cli.reading import read_files
 from keybench.data.model import Document
 
 logger = logging.getLogger(__name__)
@@ -25,8 +25,8 @@ def execute(arguments: argparse.Namespace) -> int:
     from keybench.methods.base import Summary
     from keybench.methods.records import json_lines, prediction_record
 
-    documents = [document for documents in read_files(arguments) for document in documents]
-    if len(documents) > 1 and not arguments.each and not any(map(is_data_file, arguments.files)):
+    documents, has_records = read_files(arguments)
+    if len(documents) > 1 and not arguments.each and not has_records:
         logger.info("One summary of %d texts. For one summary of each, add --each.", len(documents))
         name = "+".join(Path(file).stem for file in arguments.files)
         documents = [Document(name, tuple(text for each in documents for text in each.sources))]

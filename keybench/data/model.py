@@ -76,9 +76,8 @@ class Document:
     summaries: tuple[str, ...] | None = None
     category: str | None = None
     one_sentence_per_line: bool = False
-    columns: tuple[
-        tuple[str, str], ...
-    ] = ()  # (name, value) of the data's other columns; no method sees them
+    # (name, value) of the data's other columns, which no method sees.
+    columns: tuple[tuple[str, str], ...] = ()
 
     @property
     def text(self) -> str:
@@ -139,6 +138,7 @@ class Dataset:
     cut_from: int | None = None  # the documents of the whole set, where `limit` has cut it
     bibtex: str = ""
     notes: tuple[str, ...] = ()  # what a reader of the scores should know
+    options_used: frozenset[str] = frozenset()  # of the `ReadOptions`
 
     @property
     def has_gold(self) -> bool:

@@ -13,7 +13,7 @@ from keybench.data.model import Budget, Dataset, System
 from keybench.digests import digest
 from keybench.engine.fingerprints import documents_digest
 from keybench.engine.outside import Outputs, outside_systems
-from keybench.engine.sources import Source, check_language, load_datasets, source
+from keybench.engine.sources import Source, check_language, idle_read_options, load_datasets, source
 from keybench.errors import InputError
 from keybench.methods.base import Method, Oracle
 from keybench.methods.text import TextMethod
@@ -94,15 +94,17 @@ class Experiment:
             )
             if is_set and not users:
                 yield f"{name} is set, but no method of this run {need}. Leave it out."
+        read = (data for each in self.comparisons for data in (each.dataset, each.train, each.background))
+        yield from idle_read_options(settings, read)
 
 
 def load_experiment(plan: Plan) -> Experiment:
-    held, datasets = plan.held, load_datasets(plan.settings, plan.held.datasets)
+    held, datasets = plan.held, load_datasets(plan.settings, plan.held.datasets, bool(plan.held.systems))
     plan = make_plan(plan.given, held, list(dict.fromkeys(dataset.task for dataset in datasets)))
     settings = plan.settings
     read = settings.read.as_hints() if settings.data or held.datasets else settings.read
     train, background = (
-        None if given is None else source(given, read)
+        None if given is None else source(given, read, plan.tasks[0] if len(plan.tasks) == 1 else None)
         for given in (
             settings.train if held.train is None else held.train,
             settings.background if held.background is None else held.background,

@@ -1,11 +1,10 @@
 """What a data set holds, and what in it could bend a score."""
 
-import re
 from collections import Counter
 from collections.abc import Sequence
 from statistics import fmean, median
 
-from keybench.data.keyword_lines import KEYWORDS
+from keybench.data.keyword_lines import keyword_lists
 from keybench.data.model import Dataset, Document, Unit, length_in
 from keybench.engine.overlap import Overlap
 from keybench.errors import name_some
@@ -16,12 +15,6 @@ Facts = dict[str, int | float | str]
 
 # From the nearest to the text to the farthest (Boudin and Gallina, 2021).
 KINDS = ("present", "reordered", "mixed", "unseen")
-
-# Before a colon or dash, or as a heading. Wrapped prose starts lines with "keywords" too.
-_KEYWORD_LINE = re.compile(
-    rf"{KEYWORDS}(?: ?[:：—–】\]]| ?--| - )|^{KEYWORDS} *\n", re.IGNORECASE | re.MULTILINE
-)
-_KEYWORD_LINE_CHARACTERS = 200
 
 
 def describe(dataset: Dataset) -> Facts:
@@ -57,7 +50,7 @@ def describe(dataset: Dataset) -> Facts:
             if dataset.task == "keyphrases"
             else _summary_facts(dataset, unit)
         )
-    return facts | _training_facts(dataset)
+    return facts | _training_facts(dataset) | ({"Notes": " ".join(dataset.notes)} if dataset.notes else {})
 
 
 def gold_kind(keys: Sequence[str], text: str, normalizer: PhraseNormalizer) -> str:
@@ -82,7 +75,7 @@ def _keyphrase_facts(dataset: Dataset, texts: Sequence[str]) -> Facts:
         normalized = normalizer.text(text)
         kinds.update(gold_kind(keys, normalized, normalizer) for keys in gold)
         repeats += len(gold) - len(set(gold))
-        lines = (normalizer.text(line) for line in _keyword_lines(document, text))
+        lines = map(normalizer.text, keyword_lists(document))
         if any(normalizer.is_present(key, line) for line in lines for keys in gold for key in keys):
             leaking.append(document)
     return {
@@ -94,14 +87,6 @@ def _keyphrase_facts(dataset: Dataset, texts: Sequence[str]) -> Facts:
         **{f"Gold {kind}, %": round(100 * kinds[kind] / kinds.total(), 1) for kind in KINDS},
         **_count('Documents with gold in a "Keywords:" line', leaking),
     }
-
-
-def _keyword_lines(document: Document, text: str) -> list[str]:
-    after_labels = (
-        text[label.end() : label.end() + _KEYWORD_LINE_CHARACTERS] for label in _KEYWORD_LINE.finditer(text)
-    )
-    sections = [body for heading, body in document.sections if re.fullmatch(KEYWORDS, heading, re.IGNORECASE)]
-    return [line.strip().partition("\n\n")[0] for line in after_labels] + sections
 
 
 def _summary_facts(dataset: Dataset, unit: Unit) -> Facts:

@@ -105,7 +105,6 @@ def test_a_trained_model_predicts_as_it_does_in_a_run(cli):
         (["train", "sample_keyphrases", "--method", "kea", "--out", "m.npz", "--seed", "-1"], "seed must be"),
         (["summarize", "a.txt", "--set", "sentences=1"], "isn't one"),
         (["extract", "a.txt", "--language", "cn"], "The language is 'zh'"),
-        (["describe", "a.txt"], "--data"),
         (["describe"], "Name one data set"),
     ],
 )

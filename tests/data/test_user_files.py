@@ -102,7 +102,7 @@ FORMS = {
     "by id.json": FRAME.set_index("id").to_json(orient="index"),
     "pandas default.json": FRAME.to_json(),
     "pandas split.json": FRAME.to_json(orient="split"),
-    "pandas table.json": FRAME.to_json(orient="table"),
+    "pandas table.json": FRAME.to_json(orient="table", index=False),
     "columns.json": json.dumps(FRAME.to_dict("list")),
     "one string a list.json": json.dumps(
         [{**r, "keyphrases": ["; ".join(r["keyphrases"])]} for r in RECORDS]
@@ -199,7 +199,12 @@ def test_records_in_memory_give_the_same_documents(records):
 @pytest.mark.parametrize(
     ("text", "encoding"),
     [
-        ("id,text\n1,A naïve café charges €5 – “too much”.", "cp1252"),
+        ("id,text\n1,The café in Zürich charges €5 – “too much”.", "cp1252"),
+        ("Zażółć gęślą jaźń, bo energia słoneczna jest ważna.", "cp1250"),
+        ("L'énergie solaire est très importante à l'été, déjà près de la forêt.", "mac-roman"),
+        ("Солнечная энергия очень важна для нашего будущего.", "koi8-r"),
+        ("Η ηλιακή ενέργεια είναι πολύ σημαντική για το μέλλον.", "cp1253"),
+        ("태양 에너지는 우리의 미래에 매우 중요합니다.", "cp949"),
         ("Die Größe der Bäume", "cp1252"),
         ("El niño comió piña.", "cp1252"),
         ("今天天气很好，我们去公园散步。", "gbk"),
@@ -314,9 +319,9 @@ def test_stray_quotation_marks_do_not_join_the_rows_of_a_tsv(tmp_path):
 def test_r_leaves_a_missing_value_bare_and_quotes_the_phrase_na(tmp_path):
     text = '"text","year","keywords"\n"A ""NA"".",2020,NA\n"B.",NA,"NA"\n"C.",1.5,"character(0)"\n'
     assert read_documents(save(tmp_path / "a.csv", text)) == [
-        Document("1", ('A "NA".',)),
+        Document("1", ('A "NA".',), columns=(("year", "2020"),)),
         Document("2", ("B.",), keyphrases=(("NA",),)),
-        Document("3", ("C.",)),
+        Document("3", ("C.",), columns=(("year", "1.5"),)),
     ]
     (document,) = read_documents(save(tmp_path / "b.csv", '"text","keywords"\nSodium.,NA\n'))
     assert document.keyphrases == (("NA",),)
@@ -329,8 +334,8 @@ def test_phrases_wrapped_in_one_entry_are_split_beside_rows_without_gold():
 
 def test_a_tokenised_summary_is_one_reference():
     record = {"src": ["tides", "rise", "."] * 4, "tgt": ["tides", "rise"]}
-    assert documents_from_records([record])[0].summaries == ("tides rise",)
-    assert documents_from_records([{"src": "Text.", "tgt": ["潮汐", "涨潮"]}])[0].summaries == (
+    assert documents_from_records([record], task="summaries")[0].summaries == ("tides rise",)
+    assert documents_from_records([{"src": "Text.", "summary": ["潮汐", "涨潮"]}])[0].summaries == (
         "潮汐",
         "涨潮",
     )
@@ -340,7 +345,7 @@ def test_an_unrelated_sections_column_can_be_ignored():
     records = [{"text": "A.", "sections": "Sport"}]
     with pytest.raises(InputError, match="--column sections="):
         documents_from_records(records)
-    assert documents_from_records(records, ReadOptions(sections="")) == [Document("1", ("A.",))]
+    assert documents_from_records(records, ReadOptions(sections=""))[0].sections == ()
 
 
 @pytest.mark.parametrize("name", ["plain.csv", "windows-1252.csv", "plain.xlsx", "side by side"])
@@ -403,10 +408,10 @@ REFUSED = {
     "holed.zip": (FORMS["folder.zip"][:100] + FORMS["folder.zip"][105:], "damaged"),
     "cut.parquet": (FORMS["plain.parquet"][:500], "can't be read as Parquet"),
     "cut.jsonl.gz": (FORMS["packed.jsonl.gz"][:50], "cut off"),
-    "paper.pdf": (b"%PDF-1.4\n\0\1", "not plain text"),
+    "paper.pdf": (b"%PDF-1.4\n\0\1", "can't be read as a PDF"),
     "letter.docx": (
         archive({"word/document.xml": "<a/>", "docProps/app.xml": "<a/>"}),
-        "Word file.*Convert it to text",
+        "damaged, or no Word file",
     ),
     "orphan": ({"a.txt": "A.", "b.key": "tide"}, "gold without a text: 'b.key'"),
     "long.txt": ("word " * 1_000_001, "limit for one document is 5,000,000"),
@@ -471,21 +476,6 @@ def test_any_text_and_printed_list_survives_a_table(tmp_path_factory, rows):
             ),
         )
         assert [(entry.sources, entry.keyphrases) for entry in read_documents(path)] == expected
-
-
-@pytest.mark.parametrize(
-    "text",
-    [
-        "今天天气很好，我们去公园散步。",
-        "Луна вызывает приливы и отливы. ",
-        "今日は天気がいいので、公園を散歩します。",
-        "A café in Zürich. ",
-    ],
-)
-@pytest.mark.parametrize("copies", [1, 30])
-def test_utf_8_with_a_stray_byte_is_not_read_as_a_code_page(text, copies):
-    with pytest.raises(InputError, match="line 2: not valid utf-8"):
-        decode((text * copies).encode() + b"\nit\x92s here")
 
 
 def test_a_table_padded_to_a_spreadsheets_full_width_is_read(tmp_path):

@@ -72,7 +72,7 @@ def test_data_without_gold_is_described_too():
     assert "Gold phrases" not in facts
 
 
-@pytest.mark.parametrize(("name", "present", "leaks"), [("inspec", 79, 0), ("nus", 84, 4)])
+@pytest.mark.parametrize(("name", "present", "leaks"), [("inspec", 79, 0), ("nus", 84, 7)])
 def test_published_sets_have_their_known_shares(shared, name, present, leaks):
     facts = describe(load_dataset(name))
     assert facts["Gold present, %"] == pytest.approx(present, abs=1.5)

@@ -19,6 +19,7 @@ _NUMBER = r"-?\d+(?:\.\d*)?(?:e[-+]?\d+)?"
 _LIST_TOKEN = re.compile(rf"{_QUOTED}|[\[\](){{}}]|(?<!\w){_NUMBER}", re.DOTALL)
 # Strings and numbers in brackets, as Python, NumPy (which leaves out the commas) and R print them.
 _PRINTED_LIST = re.compile(rf"(?:c?\(|[\[{{])(?:{_QUOTED}|{_NUMBER}|np\.\w+|[\[\](){{}}\s,])*+", re.DOTALL)
+_DEEPEST = 10  # lists within lists
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
@@ -46,6 +47,12 @@ def as_text(value: Any, place: str, role: str) -> str:
     raise InputError(f"{place}: the {role} must be text, not {value!r:.60}.")
 
 
+def as_label(value: Any) -> str:
+    """The text of a single value. Empty for lists and objects."""
+    is_single = isinstance(value, str | Real | Decimal | UUID | datetime.date | datetime.time)
+    return as_text(value, "", "") if is_single else ""
+
+
 def as_list(value: Any) -> list[Any] | None:
     """A list, or a list printed into a cell. None for anything else."""
     if isinstance(value, str):
@@ -69,6 +76,8 @@ def _printed_list(text: str) -> list[Any] | None:
     try:
         for token in _LIST_TOKEN.findall(text):
             if token in ("[", "(", "{"):
+                if len(open_lists) > _DEEPEST:
+                    return None
                 open_lists.append([])
             elif token in ("]", ")", "}"):
                 finished = open_lists.pop()

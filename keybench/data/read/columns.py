@@ -1,7 +1,7 @@
 """Which of a user's columns holds what."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
@@ -12,13 +12,19 @@ from keybench.errors import InputError, name_some, unknown_name
 Aliases = Mapping[str, Sequence[str]]
 
 # For each role, groups of names from the surest to the weakest. The surest group that matches decides.
+# The last groups of text and summaries are vague, and `choose_columns` looks at their cells.
 DOCUMENT_ALIASES: Aliases = {
-    "id": ("id", "docid documentid paperid articleid itemid identifier uid 编号", "pmid eid filename"),
+    "id": (
+        "id",
+        "docid documentid paperid articleid itemid identifier uid 编号",
+        "pmid eid utuniquewosid filename",
+    ),
     "title": ("title", "documenttitle articletitle papertitle titel titre 标题 题目 タイトル", "headline"),
     "text": (
         "text",
         "abstract article body content document fulltext dialogue 正文 摘要 内容 文本 本文",
-        "abstracts articles contents documents texts doc source sources src input description texte",
+        "abstracts articles contents documents texts texte",
+        "doc source sources src input description",
     ),
     "keyphrases": (
         "keyphrases",
@@ -29,13 +35,30 @@ DOCUMENT_ALIASES: Aliases = {
     "summaries": (
         "summaries",
         "summary highlights tldr referencesummary referencesummaries goldsummary 要約",
-        "reference references target tgt",
+        "reference references target targets tgt trg gold",
     ),
     "category": ("category", "类别 分类"),
     "sections": ("sections",),
 }
+# Its tag ID is no id, but the keywords that the database adds.
+WEB_OF_SCIENCE_ALIASES: Aliases = {
+    **dict.fromkeys(DOCUMENT_ALIASES, ()),
+    "id": ("ut",),
+    "title": ("ti",),
+    "text": ("ab",),
+    "keyphrases": ("de",),
+}
 INDEX = ""  # the column of a data frame's unnamed index, as pandas and R write it
 _SPREAD_ROLES = ("keyphrases", "summaries", "predictions")
+# What each option needs of the data. Any other names a column.
+_NEEDS = {
+    "encoding": "is a text file of yours",
+    "sheet": "is a workbook",
+    "separator": "has keyphrases written into one cell",
+    "lines": "is one plain text file",
+    "predictions": "is a file of predictions",
+    "keyword_lines": "has gold keyphrases",
+}
 
 
 @dataclass(frozen=True)
@@ -53,7 +76,8 @@ class ReadOptions:
     predictions: str | None = None
     separator: str | None = None  # between the keyphrases in one cell
     sheet: str | None = None
-    keyword_lines: bool = False  # keep a text's own "Keywords:" line, which gives the gold away
+    lines: bool | None = None  # whether a text file holds a document a line
+    keyword_lines: bool = False  # keep a text's own list of keywords, which gives the gold away
     are_hints: ClassVar[bool] = False
 
     def roles(self, aliases: Aliases = DOCUMENT_ALIASES) -> "Roles":
@@ -67,6 +91,13 @@ class ReadOptions:
                 content.decode()
                 return "utf-8"
         return self.encoding
+
+    def idle(self, used: Collection[str]) -> Iterator[str]:
+        """A message for each option that is set, and isn't among those that the readers had a use for."""
+        for name, value in vars(self).items():
+            if value != getattr(ReadOptions, name) and name not in used:
+                need = _NEEDS.get(name, "is a table of your own documents")
+                yield f"read.{name} is set, but none of the data {need}. Leave it out."
 
     def as_hints(self) -> "ReadOptions":
         return _Hints(**vars(self))

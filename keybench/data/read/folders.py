@@ -11,8 +11,11 @@ from pathlib import Path, PurePosixPath
 from typing import Any, NamedTuple
 
 from keybench.data.catalog.collections.cleaning import in_order
-from keybench.data.read.columns import ReadOptions, Row, folded
-from keybench.data.read.decoding import decode, read_bytes
+from keybench.data.read.columns import Row, folded
+from keybench.data.read.decoding import read_bytes
+from keybench.data.read.lines import aligned_files
+from keybench.data.read.pages import SUFFIXES, page_text
+from keybench.data.read.reading import Reading
 from keybench.errors import InputError, name_some
 
 logger = logging.getLogger(__name__)
@@ -26,11 +29,13 @@ _WORDS = {
     "gold": "gold",
 }
 _ROLE_OF = {word: role for role, words in _WORDS.items() for word in words.split()}
-_TEXT_SUFFIX = re.compile(r"\.(?:txt|text|md)$", re.IGNORECASE)
+_TEXT_SUFFIX = re.compile(r"\.(?:txt|text|md|pdf|docx|x?html?)$", re.IGNORECASE)
 _OTHER_SUFFIX = re.compile(r"\.[a-z][a-z0-9]{1,7}$", re.IGNORECASE)
 _LAST_WORD = re.compile(r"(.+)([._-])([a-z]+)[._-]?\d*", re.IGNORECASE)  # ID.key, ID.ref2, ID_summary
 _NUMBERED = re.compile(r"(.+)(?:[._-]\w{1,2}|/[^/]+)")  # ID.1, ID_a, ID/anything
-_NOT_DATA = re.compile(r"(?:^|/)(?:\.|__MACOSX/|~\$|(?:thumbs\.db|desktop\.ini)$)", re.IGNORECASE)
+_NOT_DATA = re.compile(
+    r"(?:^|/)(?:\.|__MACOSX/|~\$|(?:thumbs\.db|desktop\.ini|_SUCCESS|dataset_infos?\.json)$)", re.IGNORECASE
+)
 _ABOUT = re.compile(r"(?:^|/)(?:readme|licen[cs]e|language|lan)(?:\.txt|\.md)?$", re.IGNORECASE)
 
 _OUR_OUTPUT = re.compile(r"(.+/)(?:run\.json|significance\.csv|check\.xml)")
@@ -55,8 +60,22 @@ def paths_below(folder: Path) -> Iterator[Path]:
         yield from (here / name for name in names)
 
 
-def files_below(folder: Path) -> Files:
-    return {path.relative_to(folder).as_posix(): partial(read_bytes, path) for path in paths_below(folder)}
+def paths_at(path: Path, with_aligned: bool = True) -> dict[str, Path] | None:
+    """The files of a folder or a pattern, or a file and those aligned with it, by name. None for a lone file."""
+    if path.is_dir():
+        return {each.relative_to(path).as_posix(): each for each in paths_below(path)}
+    if not path.exists():
+        matches = path.parent.glob(path.name) if "*" in path.name and "**" not in path.name else ()
+        return {each.name: each for each in matches if each.is_file()} or None
+    if with_aligned and re.search("source|src|target|tgt|trg", path.name, re.IGNORECASE):
+        for source, golds in aligned_files(each.name for each in path.parent.iterdir()).items():
+            if path.name in (source, *golds):
+                return {name: path.with_name(name) for name in (source, *golds)}
+    return None
+
+
+def files_of(paths: Mapping[str, Path]) -> Files:
+    return {name: partial(read_bytes, path) for name, path in paths.items()}
 
 
 def data_files(paths: Collection[str]) -> list[str]:
@@ -67,20 +86,22 @@ def data_files(paths: Collection[str]) -> list[str]:
     )
 
 
-def has_texts(files: Files) -> bool:
-    return any(file and file.role == "text" for file in map(_classify, data_files(files)))
+def text_files(names: Collection[str]) -> list[str]:
+    return [file.path for file in map(_classify, names) if file and file.role == "text"]
 
 
-def folder_rows(files: Files, place: str, options: ReadOptions) -> list[Row]:
+def folder_rows(files: Files, place: str, reading: Reading) -> list[Row]:
     """A row for each text, or for each sub-folder of texts that has a gold file of its name."""
 
     def text_of(file: _File) -> str:
-        content = files[file.path]()
-        return decode(content, options.encoding_of(content), f"{place}/{file.path}")
+        content, where = files[file.path](), f"{place}/{file.path}"
+        page = page_text(content, where, reading)
+        return reading.decode(content, where) if page is None else page
 
-    classified = {path: _classify(path) for path in data_files(files)}
+    classified = _without_originals({path: _classify(path) for path in data_files(files)})
     if skipped := [path for path, file in classified.items() if file is None]:
-        logger.warning("%s: skipped what is neither text nor gold: %s.", place, name_some(skipped))
+        logger.warning("%s: these files are skipped: %s.", place, name_some(skipped))
+        reading.state(f"These files are skipped: {name_some(skipped)}.")
     texts = [file for file in classified.values() if file and file.role == "text"]
     gold = [file for file in classified.values() if file and file.role != "text"]
     owners = _owners(texts, gold, place)
@@ -93,11 +114,7 @@ def folder_rows(files: Files, place: str, options: ReadOptions) -> list[Row]:
             raise InputError(f"{place} has two texts with the id {key!r}. Rename or remove {file.path}.")
         items[key]["text"].append(text_of(file))
     for file in gold:
-        content = text_of(file).strip()
-        # A folder called gold may hold either kind. Only a summary ends as a sentence does.
-        is_prose = content.endswith((".", "!", "?", "。", '."')) and len(content.rpartition("\n")[2]) > 30
-        role = file.role if file.role != "gold" else "summaries" if is_prose else "keyphrases"
-        items[owners[file.path]][role].append(content)
+        items[owners[file.path]][file.role].append(text_of(file).strip())
     common = posixpath.commonpath([posixpath.dirname(key.lstrip("/")) for key in items])
     return [
         Row(f"{place}, document {key}", {"id": key.removeprefix(f"{common}/"), **_columns(items[key])})
@@ -106,8 +123,25 @@ def folder_rows(files: Files, place: str, options: ReadOptions) -> list[Row]:
 
 
 def _columns(item: dict[str, list[str]]) -> dict[str, Any]:
-    numbered = {f"keyphrases{number}": text for number, text in enumerate(item["keyphrases"])}
-    return {"text": item["text"], "summaries": item["summaries"], **numbered}
+    numbered = {
+        f"{role}{number or ''}": text
+        for role in ("keyphrases", "gold")
+        for number, text in enumerate(item[role])
+    }
+    return {
+        "text": item["text"],
+        **({"summaries": item["summaries"]} if item["summaries"] else {}),
+        **numbered,
+    }
+
+
+def _without_originals(files: dict[str, _File | None]) -> dict[str, _File | None]:
+    """Of a.pdf and the a.txt that was made from it, only the text is read."""
+    plain = {file[1:] for path, file in files.items() if file and not path.lower().endswith(SUFFIXES)}
+    return {
+        path: None if file and path.lower().endswith(SUFFIXES) and file[1:] in plain else file
+        for path, file in files.items()
+    }
 
 
 def _classify(path: str) -> _File | None:

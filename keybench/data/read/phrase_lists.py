@@ -4,8 +4,10 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
+from keybench.data.markers import between_markers, has_markers
 from keybench.data.read.cells import as_list, as_text
 from keybench.data.read.columns import ReadOptions, Row
+from keybench.data.read.decisions import Decisions
 from keybench.errors import InputError
 
 # From the surest to the weakest. The commas in "1,000" and "1,2-diol" separate nothing.
@@ -16,15 +18,16 @@ _SEPARATORS = {
     "\t": re.compile(r"\t"),
     "\n": re.compile(r"\n"),
     "·": re.compile(r"\s[·•]\s"),
-    ",": re.compile(r"[，、]|,(?!(?<=\d,)\d{3}\b|(?<=\b\d,)\d[\d,']*-)"),
+    ",": re.compile(r"[，、]|,(?!(?<=\d,)\d{3}\b|(?<=\b\d,)\d[\d,']{0,20}-)"),
 }
 # Where none of those occurs. Chinese and Japanese phrases have no spaces of their own.
 _UNSPACED = "[\u3040-\u30ff\u4e00-\u9fff]"
-_LAST_RESORTS = (
-    re.compile(rf"\s/\s|(?<={_UNSPACED})[/／]|[/／](?={_UNSPACED})"),
-    re.compile(rf"(?<={_UNSPACED})\s+|\s+(?={_UNSPACED})"),
-)
-_ENCLOSED = re.compile(r'"[^"\n]*"|“[^“”\n]*”|\([^()\n]*\)')
+_LAST_RESORTS = {
+    re.compile(rf"\s/\s|(?<={_UNSPACED})[/／]|[/／](?={_UNSPACED})"): "slashes",
+    re.compile(rf"(?<={_UNSPACED})\s+|(?<!\s)\s++(?={_UNSPACED})"): "spaces",
+}
+# Tokenised gold, as in "gm ( 1;1 )", was joined without regard to its brackets.
+_ENCLOSED = re.compile(r'"(?! )[^"\n]*+"|“[^“”\n]*+”|\((?! [^()\n]*?;\S)[^()\n]*+\)')
 _IN_QUOTES = re.compile(r'"[^"]*"|“[^”]*”|\'[^\']*\'|‘[^’]*’')
 _BULLET = re.compile(r"^(?:[-*•]|\d{1,2}[.)])\s+")
 _LATER_NUMBER = re.compile(r"[2-9]|1\d")  # "2. Bundesliga" starts no list
@@ -34,9 +37,13 @@ _BROKEN_LIST = re.compile(r"""\[\s*(?:['"\[{]|\(['"]|array\()""")
 
 
 def phrase_lists(
-    rows: Sequence[Row], columns: Sequence[Any], options: ReadOptions, cure: str
+    rows: Sequence[Row],
+    columns: Sequence[Any],
+    options: ReadOptions,
+    cure: str,
+    decisions: Decisions | None = None,
 ) -> list[list[Any]]:
-    """Each row's entries: those of a list as they are, those of a text split at the separator."""
+    """Each row's entries: those of a list as they are, those of a text split at the separator. Markers go."""
     lists: list[list[Any]] = [[] for _ in rows]
     for column in columns:
         values = [row.values.get(column) for row in rows]
@@ -54,9 +61,13 @@ def phrase_lists(
             elif text := as_text(value, row.place, "list of keyphrases"):
                 written.append((row.place, text))
                 owners.append(found)
-        for found, phrases in zip(owners, split_cells(written, options, cure), strict=True):
+        for found, phrases in zip(owners, split_cells(written, options, cure, decisions), strict=True):
             found += phrases
-    return lists
+    return [[phrase for entry in entries for phrase in _without_markers(entry)] for entries in lists]
+
+
+def _without_markers(entry: Any) -> list[Any]:
+    return between_markers(entry) if isinstance(entry, str) and has_markers(entry) else [entry]
 
 
 def _wraps_text(lists: Sequence[list[Any]]) -> bool:
@@ -67,12 +78,19 @@ def _wraps_text(lists: Sequence[list[Any]]) -> bool:
     return any(";" in text for (text,) in lists) or (2 * counts.count(0) < len(counts) and sum(counts) > 1)
 
 
-def split_cells(cells: Sequence[tuple[str, str]], options: ReadOptions, cure: str) -> list[list[str]]:
+def split_cells(
+    cells: Sequence[tuple[str, str]], options: ReadOptions, cure: str, decisions: Decisions | None = None
+) -> list[list[str]]:
     """The phrases in each (place, text). One separator holds for all, so a phrase may contain the others."""
     places = [place for place, _ in cells]
     texts = [_bare(place, text) for place, text in cells]
     masked = list(map(_masked, texts))
     pattern = _named_separator(options, masked) or _find_separator(places, texts, masked, cure)
+    if decisions is not None and cells:
+        decisions.used.add("separator")
+        if _cells_with(pattern, masked):
+            names = {each: repr(name) for name, each in _SEPARATORS.items()} | _LAST_RESORTS
+            decisions.state(f"Keyphrases are split at {names.get(pattern, repr(options.separator))}.")
     return [_tidy(_split(text, visible, pattern)) for text, visible in zip(texts, masked, strict=True)]
 
 
@@ -105,7 +123,7 @@ def _find_separator(
     everything, comma = "\0".join(masked), _SEPARATORS[","]
     found = [name for name in _SEPARATORS if name != "," and _SEPARATORS[name].search(everything)]
     if not found:
-        resorts = () if comma.search(everything) else _LAST_RESORTS
+        resorts = {} if comma.search(everything) else _LAST_RESORTS
         return next((each for each in resorts if 2 * _cells_with(each, masked) > len(masked)), comma)
     separator = max(found, key=lambda name: _cells_with(_SEPARATORS[name], masked))
     chosen = _SEPARATORS[separator]

@@ -4,12 +4,18 @@ import json
 import logging
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from dataclasses import replace
+from itertools import count
 from typing import Any
 
 from keybench.data.limits import check_characters
-from keybench.data.model import Document
-from keybench.data.read.cells import are_tokens, as_list, as_text, is_missing
-from keybench.data.read.columns import INDEX, ReadOptions, Row
+from keybench.data.markers import has_markers, title_and_text, without_markers
+from keybench.data.model import PART_SEPARATOR, Document, Task
+from keybench.data.read.cells import are_tokens, as_label, as_list, as_text, is_missing
+from keybench.data.read.choice import Choice, choose_columns
+from keybench.data.read.columns import DOCUMENT_ALIASES, INDEX, ReadOptions, Row, folded
+from keybench.data.read.decisions import Decisions
+from keybench.data.read.long_form import joined
 from keybench.data.read.phrase_lists import phrase_lists
 from keybench.errors import InputError, name_some
 
@@ -17,26 +23,48 @@ logger = logging.getLogger(__name__)
 
 _FEWEST_TOKENS = 10  # fewer single words could be a cluster, or several references
 _MULTI_NEWS_SEPARATOR = "|||||"
+_NO_ABSTRACT = "[No abstract available]"  # as Scopus says it
 _SEPARATOR_CURE = "Use one separator throughout, or name it with --separator."
 
 
-def documents_from_rows(rows: Sequence[Row], place: str, options: ReadOptions) -> list[Document]:
+def documents_from_rows(
+    rows: Sequence[Row],
+    place: str,
+    options: ReadOptions,
+    decisions: Decisions | None = None,
+    task: Task | None = None,
+    first_number: int = 1,
+) -> list[Document]:
+    """`task` says what gold under a name such as `target` is. Rows without ids are numbered."""
     if not rows:
         raise InputError(f"{place} holds no documents.")
-    columns = options.roles().assign(rows, place)
-    if not columns["text"]:
-        raise InputError(
-            f"{place} has no text column among {name_some(rows[0].values, 12)}. "
-            "Call it 'text' in the header, or name it with --column text=NAME."
-        )
-    ids = row_ids(rows, columns["id"] or ([INDEX] if options.id is None and _has_labels(rows) else []))
-    phrases = phrase_lists(rows, columns["keyphrases"], options, _SEPARATOR_CURE)
-    documents = [_document(*entry, columns) for entry in zip(rows, ids, phrases, strict=True)]
+    decisions = Decisions() if decisions is None else decisions
+    decisions.used.update(DOCUMENT_ALIASES)
+    choice = choose_columns(rows, place, options, task)
+    columns, is_unclear = choice.columns, choice.columns["keyphrases"] == choice.columns["summaries"]
+    _state_columns(columns, decisions)
+    id_columns = columns["id"] or ([INDEX] if options.id is None and _has_labels(rows) else [])
+    ids = [_id(row, id_columns) for row in rows] if id_columns else map(str, count(first_number))
+    cure = _SEPARATOR_CURE + " If these are summaries, add task=summaries." * is_unclear
+    phrases = phrase_lists(rows, columns["keyphrases"], choice.options, cure, decisions)
+    documents = [_document(*entry, choice, decisions) for entry in zip(rows, ids, phrases, strict=False)]
+    documents = joined(documents, rows, decisions, None if id_columns else first_number)
     if empty := [
         entry.id for entry in documents if not (any(entry.sources) or entry.title or entry.sections)
     ]:
         logger.warning("%s: these documents have no text, and still count: %s.", place, name_some(empty))
     return documents
+
+
+def _state_columns(columns: Mapping[str, Sequence[Any]], decisions: Decisions) -> None:
+    """Those that aren't simply called what they are."""
+    chosen = [
+        f"{role} from {name_some(found)}"
+        for role, found in columns.items()
+        if any(folded(column).rstrip("0123456789") != role for column in found)
+    ]
+    if chosen:
+        decisions.state(f"The columns give {'; '.join(chosen)}.")
 
 
 def cell(row: Row, columns: Sequence[Any]) -> Any:
@@ -52,23 +80,15 @@ def _has_labels(rows: Sequence[Row]) -> bool:
     return len(labels) == len(rows) and not all(map(str.isdigit, labels))
 
 
-def row_ids(rows: Sequence[Row], columns: Sequence[Any]) -> list[str]:
-    """Without an id column, the rows are numbered from 1."""
-    if not columns:
-        return [str(number) for number in range(1, len(rows) + 1)]
-    places: dict[str, str] = {}
-    for row in rows:
-        key = as_text(cell(row, columns), row.place, "id")
-        if not key:
-            raise InputError(f"{row.place} has no id. Give every row one, or none of them.")
-        if key in places:
-            raise InputError(f"{row.place} repeats the id {key!r} of {places[key]}. Give each row its own.")
-        places[key] = row.place
-    return list(places)
+def _id(row: Row, columns: Sequence[Any]) -> str:
+    key = as_text(cell(row, columns), row.place, "id")
+    if not key:
+        raise InputError(f"{row.place} has no id. Give every row one, or number them all with --column id=.")
+    return key
 
 
-def _document(row: Row, key: str, phrases: list[Any], columns: Mapping[str, Sequence[Any]]) -> Document:
-    place = row.place
+def _document(row: Row, key: str, phrases: list[Any], choice: Choice, decisions: Decisions) -> Document:
+    place, columns = row.place, choice.columns
     if not any(column in row.values for column in columns["text"]):
         raise InputError(f"{place} has no {columns['text'][0]!r}. Add the text, or remove the row.")
     texts = _texts(cell(row, columns["text"]), place, "text")
@@ -84,11 +104,33 @@ def _document(row: Row, key: str, phrases: list[Any], columns: Mapping[str, Sequ
         ", ".join(_texts(cell(row, columns["category"]), place, "category")) if columns["category"] else ""
     )
     gold = tuple(filter(None, [_alternatives(entry, place) for entry in phrases]))
+    others = tuple((str(name), label) for name in choice.others if (label := as_label(row.values.get(name))))
     document = Document(
-        key, sources, title, sections, gold or None, tuple(summaries) or None, category or None
+        key,
+        sources,
+        title,
+        sections,
+        gold or None,
+        tuple(summaries) or None,
+        category or None,
+        columns=others,
     )
     check_characters(document.characters, place)
+    if any(map(has_markers, (*sources, *summaries))):
+        decisions.state("Markers such as <eos> and <t> are read as the ends of titles and sentences.")
+        return _without_markers(document)
     return document
+
+
+def _without_markers(document: Document) -> Document:
+    """`title <eos> abstract` is how keyphrase sets hold a title. A summarizer would never see it."""
+    summaries = tuple(filter(None, map(without_markers, document.summaries or ())))
+    if len(document.sources) == 1 and not document.title and not summaries:
+        title, text = title_and_text(document.sources[0])
+        if title:
+            return replace(document, title=" ".join(title.split()), sources=(text,))
+    sources = tuple(without_markers(text, PART_SEPARATOR) for text in document.sources)
+    return replace(document, sources=sources, summaries=summaries or None)
 
 
 def _texts(value: Any, place: str, role: str) -> list[str]:
@@ -101,7 +143,7 @@ def _texts(value: Any, place: str, role: str) -> list[str]:
 def _sources(texts: list[str], place: str) -> tuple[str, ...]:
     if len(texts) == 1 and _MULTI_NEWS_SEPARATOR in texts[0]:
         texts = _texts(texts[0].split(_MULTI_NEWS_SEPARATOR), place, "text")
-    return tuple(texts) or ("",)
+    return tuple(texts) if texts and texts != [_NO_ABSTRACT] else ("",)
 
 
 def _sections(value: Any, place: str) -> tuple[tuple[str, str], ...]:

@@ -6,9 +6,11 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import count, islice
+from pathlib import Path
 from typing import Any
 
 from keybench.data.read.columns import Roles, Row
+from keybench.data.read.reading import Reading
 from keybench.errors import InputError, name_some, unknown_name
 
 Line = tuple[int, Sequence[Any]]  # its number in the file, and its cells
@@ -17,20 +19,41 @@ Line = tuple[int, Sequence[Any]]  # its number in the file, and its cells
 _DELIMITERS = "\t,;|"
 _HEADER_WITHIN = 30  # lines
 _HEAD_CHARACTERS = 100_000
+_PARQUET_ROWS = 4096  # at a time
+_LONGEST_NAME = 6  # words
+_INNER_TAB = re.compile(r"(?<![-•*.)])\t")  # not that after a bullet or a paragraph's number
 _R_VALUE = re.compile(r"NA|NaN|TRUE|FALSE|-?Inf|[-+\d.,:e ]*")
 
 
 def find_delimiter(text: str, roles: Roles) -> tuple[str, int]:
     """The delimiter under which a line near the top names the most roles, and how many those are."""
-    head = [line for line in text[:_HEAD_CHARACTERS].split("\n") if line.strip()][:_HEADER_WITHIN]
+    head = _head(text)
 
     def fit(delimiter: str) -> tuple[int, int]:
         lines = [line.split(delimiter) for line in head] or [[]]
-        header = max(lines, key=roles.count)
+        header = lines[_header_index(list(enumerate(lines)), roles)]
         return roles.count(header), len(header)
 
     best = max(_DELIMITERS, key=fit)
     return best, fit(best)[0]
+
+
+def is_table(text: str, reading: Reading) -> bool:
+    """Spreadsheets and databases save tables as .txt too. Prose has no tab inside nearly every line."""
+    delimiter, named = find_delimiter(text, reading.roles)
+    lines = _head(text)
+    first_line = lines[0].split(delimiter) if lines else []
+    if named > 1 and (delimiter == "\t" or 1 < reading.roles.count(first_line) == len(first_line)):
+        return True
+    if not reading.is_for_documents or len(lines) < 2:
+        return False
+    if named and len(first_line) > 2 and reading.roles.candidates("text", first_line):
+        return all(len(name.split()) <= _LONGEST_NAME and not name.startswith(" ") for name in first_line)
+    return sum(bool(_INNER_TAB.search(line.strip())) for line in lines) > 0.9 * len(lines)
+
+
+def _head(text: str) -> list[str]:
+    return [line for line in text[:_HEAD_CHARACTERS].split("\n") if line.strip()][:_HEADER_WITHIN]
 
 
 def delimited_rows(text: str, place: str, roles: Roles) -> list[Row]:
@@ -43,10 +66,11 @@ def delimited_rows(text: str, place: str, roles: Roles) -> list[Row]:
         lines = list(_quoted_lines(text, delimiter, place))
     except InputError:
         if is_all_quoted and '\\"' in text:  # as R's write.table escapes them
-            return delimited_rows(text.replace('\\"', '""'), place, roles)
-        if delimiter != "\t":
+            lines = list(_quoted_lines(text.replace('\\"', '""'), delimiter, place))
+        elif delimiter == "\t":
+            lines = []
+        else:
             raise
-        lines = []
     if not lines or (delimiter == "\t" and _joins_whole_rows(lines, text)):
         # Most programs write TSV without quoting, so a quotation mark is part of the text.
         lines = [(number, line.split("\t")) for number, line in enumerate(text.split("\n"), 1)]
@@ -88,10 +112,12 @@ def _quoted_lines(text: str, delimiter: str, place: str) -> Iterator[Line]:
         ) from None
 
 
-def sheet_rows(content: bytes, place: str, roles: Roles, main_role: str, sheet: str | None) -> list[Row]:
-    """The named sheet, or the one that has a column for the `main_role`."""
+def sheet_rows(content: bytes, place: str, reading: Reading) -> list[Row]:
+    """The named sheet, or the one that has a column for the main role."""
     from python_calamine import CalamineError, CalamineWorkbook
 
+    roles, sheet = reading.roles, reading.options.sheet
+    reading.use("sheet")
     try:
         book = CalamineWorkbook.from_filelike(io.BytesIO(content))
         if sheet is not None and sheet not in book.sheet_names:
@@ -108,25 +134,32 @@ def sheet_rows(content: bytes, place: str, roles: Roles, main_role: str, sheet: 
         ) from None
     sheets = {name: list(enumerate(grid, 1)) for name, grid in grids.items()}
     headers = {name: lines[_header_index(lines, roles)][1] for name, lines in sheets.items() if lines}
-    fitting = [name for name, header in headers.items() if roles.candidates(main_role, header)]
+    fitting = [name for name, header in headers.items() if roles.candidates(reading.main_role, header)]
     if len(fitting) > 1:
         raise InputError(
             f"{place} has data on several sheets: {name_some(fitting)}. Choose one with --sheet."
         )
     name = next(iter(fitting or headers or sheets))
+    if len(headers) > 1:
+        reading.state(f"The sheet {name!r} is read.")
     return _rows(sheets[name], f"{place}, sheet {name!r}, row", roles)
 
 
 def parquet_rows(content: bytes, place: str) -> list[Row]:
+    return [row for rows in parquet_batches(content, place) for row in rows]
+
+
+def parquet_batches(file: Path | bytes, place: str) -> Iterator[list[Row]]:
     import pyarrow as pa
     from pyarrow import parquet
 
+    numbers = count(1)
     try:
-        table = parquet.ParquetFile(pa.BufferReader(content)).read(use_threads=False)
-        records = table.to_pylist()
+        opened = parquet.ParquetFile(pa.BufferReader(file) if isinstance(file, bytes) else file)
+        for batch in opened.iter_batches(_PARQUET_ROWS, use_threads=False):
+            yield [Row(f"{place}, row {next(numbers)}", record) for record in batch.to_pylist()]
     except (pa.ArrowException, OSError, ValueError) as error:
         raise InputError(f"{place} can't be read as Parquet ({error}). Save it again.") from None
-    return [Row(f"{place}, row {number}", record) for number, record in enumerate(records, 1)]
 
 
 def _is_blank(cells: Iterable[Any]) -> bool:
@@ -134,13 +167,21 @@ def _is_blank(cells: Iterable[Any]) -> bool:
 
 
 def _header_index(lines: Sequence[Line], roles: Roles) -> int:
-    """The first of the lines that name the most roles. Those above it are titles or notes."""
+    """The line that names the most roles, of those that have only titles or notes above them.
+
+    Those are narrower than a table, so a row of data is never the header, whatever words it holds.
+    """
     filled = (index for index, (_, cells) in enumerate(lines) if not _is_blank(cells))
-
-    def fit(index: int) -> int:
-        return roles.count([cell for cell in lines[index][1] if len(str(cell)) < 100])
-
-    return max(islice(filled, _HEADER_WITHIN), key=fit, default=0)
+    best, best_fit, widest = 0, (-1, 0), 0
+    for index in islice(filled, _HEADER_WITHIN):
+        names = [name for cell in lines[index][1] if (name := str(cell).strip())]
+        named = roles.count([name for name in names if len(name) < 100])
+        stands_apart = named == len(names) and (named > 1 or _is_blank(lines[index - 1][1]))
+        is_wider = len(names) > widest and (named > 1 or len(names) >= 2 * widest)
+        if (is_wider or stands_apart) and (named, len(names)) > best_fit:
+            best, best_fit = index, (named, len(names))
+        widest = max(widest, len(names))
+    return best
 
 
 def _column_names(header: Sequence[Any]) -> list[str]:

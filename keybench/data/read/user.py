@@ -1,15 +1,19 @@
 """A user's own documents: from files, folders, data frames or records."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from keybench.collector import collector_paused
 from keybench.data.model import TASKS, Dataset, Document, Task
 from keybench.data.read.columns import INDEX, ReadOptions, Row
+from keybench.data.read.decisions import Decisions
 from keybench.data.read.decoding import decode, read_text
-from keybench.data.read.formats import read_rows
+from keybench.data.read.formats import read_rows, rows_in
 from keybench.data.read.json_rows import by_column
+from keybench.data.read.lines import check_one_document
+from keybench.data.read.reading import Reading
 from keybench.data.read.records import documents_from_rows
 from keybench.errors import InputError
 
@@ -21,23 +25,53 @@ __all__ = [
     "is_columns",
     "read_documents",
     "read_text",
+    "read_texts",
 ]
 
 _DEFAULTS = ReadOptions()
+_FEWEST_LINES = 10  # that could be a data set
+# A text to summarize is often one long document with a paragraph or a sentence a line.
+_FEWEST_ABSTRACTS, _SHORTEST_ABSTRACT = 200, 300  # lines, and characters
 
 
 # Reading makes millions of objects and no cycles. Searching them for cycles would double its time.
 @collector_paused()
-def read_documents(path: Path, options: ReadOptions = _DEFAULTS) -> list[Document]:
+def read_documents(
+    path: Path, options: ReadOptions = _DEFAULTS, decisions: Decisions | None = None, task: Task | None = None
+) -> list[Document]:
     """The documents in a file, a folder or an archive. A file that is just text is one document."""
-    rows = read_rows(path, options.roles(), "text", options)
+    rows = read_rows(path, options.roles(), "text", options, decisions)
     if isinstance(rows, str):
+        check_one_document(rows, str(path), options, _FEWEST_LINES)
         rows = [Row(str(path), {"id": path.stem, "text": rows})] if rows.strip() else []
-    return documents_from_rows(rows, str(path), options)
+        if decisions is not None:
+            decisions.state("The whole file is one document.")
+    return documents_from_rows(rows, str(path), options, decisions, task)
 
 
 @collector_paused()
-def documents_from_records(records: Iterable[Any], options: ReadOptions = _DEFAULTS) -> list[Document]:
+def read_texts(
+    path: Path, options: ReadOptions, decisions: Decisions, content: bytes | None = None
+) -> list[Document]:
+    """To apply a method to. Gold isn't read, and a text stays as it is. `content` stands in for the file's."""
+    options = replace(options, keyphrases=options.keyphrases or "", summaries=options.summaries or "")
+    if content is None:
+        rows = read_rows(path, options.roles(), "text", options, decisions)
+    else:
+        rows = rows_in(content, str(path), Reading(options.roles(), "text", options, decisions))
+    if not isinstance(rows, str):
+        return documents_from_rows(rows, str(path), options, decisions)
+    check_one_document(rows, str(path), options, _FEWEST_ABSTRACTS, _SHORTEST_ABSTRACT)
+    return [Document(path.stem, (rows,))]
+
+
+@collector_paused()
+def documents_from_records(
+    records: Iterable[Any],
+    options: ReadOptions = _DEFAULTS,
+    decisions: Decisions | None = None,
+    task: Task | None = None,
+) -> list[Document]:
     """From a DataFrame, or an iterable of dicts, of texts, or of clusters as lists of texts."""
     records = by_column(dict(records)) or [] if is_columns(records) else table_records(records)
     if isinstance(records, str | bytes | Mapping) or not isinstance(records, Iterable):
@@ -49,7 +83,7 @@ def documents_from_records(records: Iterable[Any], options: ReadOptions = _DEFAU
         Row(f"Record {number}", record if isinstance(record, Mapping) else {options.text or "text": record})
         for number, record in enumerate(records, 1)
     ]
-    return documents_from_rows(rows, "The data", options)
+    return documents_from_rows(rows, "The data", options, decisions, task)
 
 
 def is_columns(value: Any) -> bool:
@@ -80,7 +114,10 @@ def dataset_from_documents(
     """The task follows from the gold, unless the documents have both kinds or none."""
     with_gold = [kind for kind in TASKS if any(document.gold(kind) for document in documents)]
     if task is None and len(with_gold) > 1:
-        raise InputError(f"{name} has both keyphrases and summaries. Choose with task=keyphrases|summaries.")
+        raise InputError(
+            f"{name} has both keyphrases and summaries, or gold that could be either. "
+            "Choose with task=keyphrases|summaries."
+        )
     if task is None and not with_gold:
         raise InputError(
             f"{name} has no keyphrases or summaries to score against. If a column holds them, name it with "
