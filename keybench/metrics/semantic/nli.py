@@ -22,7 +22,7 @@ _CONTRADICTION = ("contradiction", "contradict", "contradicts", "refutes")
 class Nli(SourceMetric):
     """A summary's sentence scores its highest entailment by a sentence of the source, less its highest contradiction.
 
-    The summary scores the mean of its sentences, from -1 to 1.
+    The summary scores the mean of its sentences, from -1 to 1. An empty one has -1, since many real ones are below 0.
     """
 
     name: str = "NLI"
@@ -64,9 +64,9 @@ class Nli(SourceMetric):
         cuts = ([any(is_cut for _, is_cut in summary) for summary in document] for document in support)
         flag_each(batch, "NLI cut a pair of sentences at its model's window", cuts)
         empty = ([not summary for summary in document] for document in claims)
-        flag_each(batch, "NLI gave 0 to an empty summary", empty)
+        flag_each(batch, "NLI gave an empty summary the lowest score", empty)
         return np.array(
-            [[fmean([score for score, _ in summary] or [0]) for summary in document] for document in support]
+            [[fmean([score for score, _ in summary] or [-1]) for summary in own] for own in support]
         ).T
 
     def _sentences(self, text: str, language: str) -> list[str]:

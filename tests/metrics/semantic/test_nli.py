@@ -68,11 +68,11 @@ def test_short_and_late_sentences_are_left_out_and_the_rest_is_counted(tiny):
     summaries = [f"The sea. {SUMMARY[0]}", "The sea.", "", "wave " * 70]
     table = nli(model, summaries, " ".join(["The moon.", *SOURCE]), source_sentences=2)
     expected = [naive(model, SOURCE[:2], [claim], 1, 0) for claim in (SUMMARY[0], "The sea.")]
-    assert table["NLI"].tolist()[:3] == pytest.approx([*expected, 0], abs=1e-5)
+    assert table["NLI"].tolist()[:3] == pytest.approx([*expected, -1], abs=1e-5)
     assert table.attrs["notes"] == {
         "NLI read only the source's first 2 sentences": 4,
         "NLI cut a pair of sentences at its model's window": 1,
-        "NLI gave 0 to an empty summary": 1,
+        "NLI gave an empty summary the lowest score": 1,
     }
 
 
