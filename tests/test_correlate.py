@@ -112,6 +112,10 @@ LAYOUTS = {
     "a row for each rater": two_raters,
     "texts in a document's first row alone": texts_once,
     "no ids": lambda table: table.drop(columns="id"),
+    "some ids saved as floats": lambda table: table.assign(
+        id=table["id"].str[1:] + ["", ".0"] * (len(table) // 2)
+    ),
+    "percentages": lambda table: table.assign(fluency=[f"{20 * each} %" for each in table["fluency"]]),
     "ids of rows": lambda table: table.assign(id=range(len(table))),
     "summary as the reference": lambda table: table.rename(
         columns={"summary": "Output", "reference": "Summary"}
@@ -137,6 +141,11 @@ def test_files_as_people_save_them_give_the_same(table, workdir):
     table.to_json("lines.jsonl", orient="records", lines=True)
     for name in "german.csv", "book.xlsx", "lines.jsonl":
         assert correlate(name).correlations["value"].tolist() == pytest.approx(expected)
+
+
+def test_a_decimal_comma_before_three_digits_is_read_where_the_scale_shows_it():
+    rows = [{"rating": each, "metric": at} for at, each in enumerate(["4,333", "5", "３"])]
+    assert correlate(rows, ["metric"]).values["rating"].tolist() == [4.333, 5, 3]
 
 
 def test_the_values_that_it_writes_are_a_table_of_ratings(table, workdir):
@@ -175,6 +184,16 @@ def test_keyphrases_can_be_rated():
         (lambda table: table.assign(system="same"), {}, "but another prediction"),
         (lambda table: table.assign(id="same"), {}, "but another text"),
         (lambda table: table.drop(columns="summary"), {}, "no column for what was rated"),
+        (lambda table: table.assign(summary=""), {}, "or an empty one"),
+        (lambda table: table.assign(system=["S0.", *table["system"][1:]]), {}, "'s0' may be 'S0.'"),
+        (lambda table: table.assign(words=["950", "1,020"] * 24), {}, "decimals or thousands"),
+        (
+            lambda table: pd.concat(
+                [table.drop(columns="system"), pd.DataFrame([{"id": "Sum", "fluency": 99}])]
+            ),
+            {},
+            "Record 49 has no prediction",
+        ),
         (lambda table: table.drop(columns="reference"), {}, "needs gold"),
         (lambda table: table.assign(summary2="x"), {}, "more than one column"),
         (lambda table: table, {"aspects": ["fluency", "relevanse"]}, "relevanse"),

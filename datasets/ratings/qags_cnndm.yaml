@@ -1,5 +1,5 @@
-description: 235 CNN/DailyMail articles, each with one summary
-rated_by: Crowd workers, for the share of sentences that the article supports
+# 235 CNN/DailyMail articles, each with one summary
+rated_by: crowd workers, for the share of sentences that the article supports
 terms: The repository is Apache-2.0; the articles belong to their publishers
 source: https://github.com/neulab/BARTScore
 file: neulab/BARTScore/248f511cb34ae3753fc81f7d7a945de5bfe33458/SUM/QAGS_CNN/data.pkl

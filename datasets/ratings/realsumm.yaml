@@ -1,5 +1,5 @@
-description: 100 CNN/DailyMail articles, each with 24 systems' summaries and one reference
-rated_by: Crowd workers, for the share of the reference's facts that a summary has
+# 100 CNN/DailyMail articles, each with 24 systems' summaries and one reference
+rated_by: crowd workers, for the share of the reference's facts that a summary has
 terms: The repository is Apache-2.0; the articles belong to their publishers
 source: https://github.com/neulab/BARTScore
 file: neulab/BARTScore/248f511cb34ae3753fc81f7d7a945de5bfe33458/SUM/REALSumm/data.pkl

@@ -1,5 +1,5 @@
-description: 100 CNN/DailyMail articles, each with 16 systems' summaries and 11 references
-rated_by: Three experts, for coherence, consistency, fluency and relevance
+# 100 CNN/DailyMail articles, each with 16 systems' summaries and 11 references
+rated_by: three experts, for coherence, consistency, fluency and relevance
 terms: The repository is Apache-2.0; the articles belong to their publishers
 source: https://github.com/neulab/BARTScore
 file: neulab/BARTScore/248f511cb34ae3753fc81f7d7a945de5bfe33458/SUM/SummEval/data.pkl

@@ -62,7 +62,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         complain(f"error: {error.strerror or error}{f': {error.filename}' if error.filename else ''}")
         return 2
     except KeyboardInterrupt:
-        is_kept = command in (*_SCORING, "train") and "--no-cache" not in rest
+        is_kept = command in (*_SCORING, "train", "correlate") and "--no-cache" not in rest
         complain("Stopped." + " Finished work is kept: give the same command again to go on." * is_kept)
         return 130
 

@@ -145,8 +145,9 @@ def _scored(ratings: Ratings, settings: Settings) -> tuple[dict[str, Scored], li
     check_scoring(settings, [dataset.task])
     if not ratings.has_predictions:
         raise InputError(
-            f"{dataset.name} has no column for what was rated. Call it 'prediction' or 'summary', or name it with "
-            "--column predictions=NAME. If the table has a metric's values, name their column in metrics=[...]."
+            f"{dataset.name} has no column for what was rated, or an empty one. Call it 'prediction' or "
+            "'summary', or name it with --column predictions=NAME. If the table has a metric's values, name "
+            "their column in metrics=[...]."
         )
     _, evaluator = evaluator_for(settings, dataset, None)
     require_applied(settings, [evaluator])

@@ -17,7 +17,6 @@ from keybench.files import bundled
 @dataclass(frozen=True)
 class RatingSet:
     name: str
-    description: str
     rated_by: str
     terms: str
     source: str
@@ -64,4 +63,5 @@ def load_ratings(name: str) -> Ratings:
         for system, rated in article["sys_summs"].items()
     ]
     ratings = ratings_from_records(records, name)
-    return replace(ratings, dataset=replace(ratings.dataset, bibtex=facts.bibtex, notes=tuple(facts.notes)))
+    notes = (f"The ratings are by {facts.rated_by}.", *facts.notes)
+    return replace(ratings, dataset=replace(ratings.dataset, bibtex=facts.bibtex, notes=notes))

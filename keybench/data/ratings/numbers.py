@@ -7,6 +7,7 @@ from decimal import Decimal
 from numbers import Real
 from statistics import fmean
 from typing import Any
+from unicodedata import normalize
 
 import numpy as np
 
@@ -15,6 +16,8 @@ from keybench.data.read.columns import Row
 from keybench.errors import InputError
 
 _NUMBER = re.compile(r"[-+]?(?:\d++[.,]?+\d*+|\.\d++)(?:e[-+]?\d{1,2})?")
+_LIKE_THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2},\d{3}")
+_TOP_OF_ANY_SCALE = 100
 _WORDS = {"true": 1.0, "yes": 1.0, "false": 0.0, "no": 0.0} | dict.fromkeys(
     ("", "-", "na", "n/a", "#n/a", "nan", "none", "null"), math.nan
 )
@@ -27,7 +30,9 @@ def _number(value: Any) -> float | None:
     if isinstance(value, Real | Decimal | np.bool_):
         return float(value) if math.isfinite(value) else None
     if isinstance(value, str):
-        text = value.strip().lower()
+        text = normalize("NFKC", value).strip().lower().replace("−", "-")
+        if text.endswith("%") and _NUMBER.fullmatch(percent := text[:-1].rstrip()):
+            return float(percent.replace(",", ".")) / 100
         if text.startswith("[") and text.endswith("]") and text.count("[") == 1:
             return _number(text[1:-1].replace(",", " ").split())
         return float(text.replace(",", ".")) if _NUMBER.fullmatch(text) else _WORDS.get(text)
@@ -50,6 +55,17 @@ def _flat(values: Mapping[Any, Any], taken: Collection[Any]) -> dict[str, Any]:
     return cells
 
 
+def _doubtful_comma(cells: Sequence[Any], numbers: Sequence[Any]) -> int | None:
+    """The place of a cell such as 1,234, if the column suggests that its comma may not be a decimal one."""
+    texts = [cell.strip() if isinstance(cell, str) else "" for cell in cells]
+    with_commas = [at for at, text in enumerate(texts) if "," in text]
+    if not with_commas or not all(_LIKE_THOUSANDS.fullmatch(texts[at]) for at in with_commas):
+        return None
+    others = ((text, number) for text, number in zip(texts, numbers, strict=True) if "," not in text)
+    is_doubtful = any("." in text or abs(number) > _TOP_OF_ANY_SCALE for text, number in others)
+    return with_commas[0] if is_doubtful else None
+
+
 def number_columns(
     rows: Sequence[Row], taken: Collection[Any], wanted: Collection[str] = ()
 ) -> dict[str, list[float]]:
@@ -65,6 +81,11 @@ def number_columns(
             raise InputError(
                 f"{rows[strays[0]].place}: {cells[strays[0]][name]!r:.40} in the column {name!r} is not a number. "
                 "Mend or empty the cell, or name the columns of ratings with aspects=[...]."
+            )
+        if (at := _doubtful_comma([row.get(name) for row in cells], numbers)) is not None:
+            raise InputError(
+                f"{rows[at].place}: the comma of {cells[at][name]!r} in the column {name!r} may mark decimals or "
+                "thousands. Save the numbers without commas, or name the columns of ratings with aspects=[...]."
             )
         columns[name] = numbers
     return columns

@@ -1,9 +1,11 @@
 """A table of ratings: a row for each rated prediction, or for each rater of it."""
 
+import re
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
+from unicodedata import normalize
 
 import numpy as np
 
@@ -40,6 +42,7 @@ ALIASES: Aliases = {
 }
 MOST_SYSTEMS = 1000  # each pair of a document's predictions is compared
 _DEFAULTS = ReadOptions()
+_SAVED_AS_FLOAT = re.compile(r"\A(\d+)\.0\Z")
 
 
 def read_ratings(
@@ -113,6 +116,8 @@ class _Table:
         systems = self._labels("system")
         documents, document_of = self._documents(task, systems)
         predictions = self._predictions(task, [documents[at] for at in document_of])
+        self._check_spellings(systems, document_of)
+        self._check_rows(predictions, documents, document_of)
         system_of = _numbered(systems) if systems else self._places_in_documents(document_of, predictions)
         shape = len(documents), max(system_of) + 1
         if shape[1] > MOST_SYSTEMS:
@@ -145,7 +150,7 @@ class _Table:
             by_document,
             {aspect: grid(column) for aspect, column in numbers.items()},
             has_systems=bool(systems),
-            has_predictions=bool(self.columns["predictions"]),
+            has_predictions=any(predictions),
         )
 
     def _labels(self, role: str) -> list[str]:
@@ -157,10 +162,34 @@ class _Table:
             raise InputError(f"{self.rows[labels.index('')].place} has no {role}. Give every row one.")
         return labels
 
+    def _check_spellings(self, systems: Sequence[str], document_of: Sequence[int]) -> None:
+        """Names such as BART and bart. are two systems only if a document has both."""
+        documents: dict[str, set[int]] = {}
+        for name, document in zip(systems, document_of, strict=False):
+            documents.setdefault(name, set()).add(document)
+        spellings: dict[str, str] = {}
+        for name, own in documents.items():
+            first = spellings.setdefault(normalize("NFKC", name).casefold().rstrip("."), name)
+            if own.isdisjoint(documents[first]):
+                raise InputError(
+                    f"{self.rows[systems.index(name)].place}: the system {name!r} may be {first!r}. "
+                    "Spell each system in one way, and give different ones different names."
+                )
+
+    def _check_rows(
+        self, predictions: Sequence[Any], documents: Sequence[Document], document_of: Sequence[int]
+    ) -> None:
+        """A spreadsheet's row of totals would pass for an empty prediction."""
+        is_bare = [not (each.characters or each.summaries or each.keyphrases) for each in documents]
+        if any(predictions) and not all(is_bare):
+            for row, prediction, document in zip(self.rows, predictions, document_of, strict=True):
+                if is_bare[document] and not prediction:
+                    raise InputError(f"{row.place} has no prediction, text or reference. Remove the row.")
+
     def _documents(self, task: Task, systems: Sequence[str]) -> tuple[list[Document], list[int]]:
         """The distinct documents, and each row's place among them. One row may carry the texts for all."""
         contents = list(zip(map(self._sources, self.rows), self._gold(task), strict=True))
-        ids = self._labels("id")
+        ids = [_SAVED_AS_FLOAT.sub(r"\1", label) for label in self._labels("id")]
         numbers_the_rows = len(set(ids)) == len(self.rows) > len(set(contents)) and len(set(systems)) != 1
         if not ids or (numbers_the_rows and all(map(any, contents))):
             keys = contents if any(map(any, contents)) else range(len(contents))
