@@ -1,7 +1,7 @@
 """From conf/ and command-line overrides to plain values, through Hydra."""
 
 import sys
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from itertools import product
 from pathlib import Path
@@ -32,7 +32,8 @@ GROUPS = {
     "executor": "executor",
     "experiment": "experiment",
 }
-_LISTS = ("datasets", "methods")
+_NAMES: dict[str, Callable[[], Collection[str]]] = {"datasets": dataset_names, "methods": method_names}
+_LISTS = tuple(_NAMES)
 
 
 def _shown(text: str) -> str:
@@ -110,7 +111,7 @@ def options(group: str, config_dir: Path | None = None) -> dict[str, Path]:
     """A group's files by name, the user's too."""
     found = {path.stem: path for path in sorted((bundled("conf") / group).glob("*.yaml"))}
     for path in sorted((config_dir / group).glob("*.yaml")) if config_dir else ():
-        if path.stem in found:
+        if path.stem in found or (group == "datasets" and is_named(path.stem)):
             raise InputError(
                 f"{path} has the name of a built-in {GROUPS[group]}, and would be ignored. Rename it."
             )
@@ -157,6 +158,10 @@ def compose_values(overrides: Sequence[str], config_dir: Path | None = None) -> 
         else:
             changes.append(f"++{override.input_line.lstrip('+')}" if override.input_line else "")
 
+    if (
+        config_dir is not None or "experiment" in choices
+    ):  # their files choose by name, as the command line does
+        _register_all(config_dir)
     with _hydra(config_dir) as search_path:
 
         def composed(given: list[str]) -> Any:
@@ -189,18 +194,24 @@ def _choice(group: str, value: Any, config_dir: Path | None) -> str:
 
 def _registered(group: str, name: str, files: Collection[str]) -> str:
     """The name of a Hydra option for a method or a data set that has no file."""
-    label = label_of(name)
-    if group == "methods" and (is_reference(name) or name in method_names()):
-        entry = {"method": name}
-    elif group == "datasets" and is_named(name):
-        entry = {"dataset": name}
-    elif group == "datasets" and Path(name).is_file():
+    if group == "methods" and is_reference(name):
+        return _stored(group, f"named_{digest(name)[:16]}", name)
+    if name in method_names() if group == "methods" else group == "datasets" and is_named(name):
+        return _stored(group, name, name)
+    if group == "datasets" and Path(name).is_file():
         raise InputError(f"{name} is a file, not a standard data set. Give it with --data.")
-    else:
-        others = {"methods": method_names, "datasets": dataset_names}.get(group, list)()
-        raise unknown_name(GROUPS[group], name, {*files, *others})
-    option = f"named_{digest(name)[:16]}"
-    ConfigStore.instance().store(name=option, group=group, node=entry, package=f"{group}.{label}")
+    raise unknown_name(GROUPS[group], name, {*files, *_NAMES.get(group, list)()})
+
+
+def _register_all(config_dir: Path | None) -> None:
+    for group, names in _NAMES.items():
+        for name in set(names()) - options(group, config_dir).keys():
+            _stored(group, name, name)
+
+
+def _stored(group: str, option: str, name: str) -> str:
+    entry = {"method" if group == "methods" else "dataset": name}
+    ConfigStore.instance().store(name=option, group=group, node=entry, package=f"{group}.{label_of(name)}")
     return option
 
 

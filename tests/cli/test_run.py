@@ -5,6 +5,8 @@ import pandas as pd
 import pytest
 import yaml
 
+from keybench.config.overrides import compose_values, options
+from keybench.data.catalog.named_sets import is_named
 from tests.helpers import read_jsonl, result_bytes, sample_records, write_jsonl
 
 KEYPHRASES = "datasets=[sample_keyphrases]"
@@ -231,6 +233,14 @@ def test_a_sweep_has_a_run_for_each_value_and_one_table(cli, config_dir):
     assert scores("r/0").value[0] != scores("r/1").value[0]
     assert cli("run", "--from", "r", "--config-dir", config_dir, "--out", "again")[0] == 0
     assert scores("again").equals(scores("r"))
+
+
+@pytest.mark.parametrize("name", options("experiment"))
+def test_each_built_in_experiment_names_its_data_sets_and_methods(name):
+    values = compose_values([f"experiment={name}"])
+    assert values["methods"]
+    assert values["datasets"]
+    assert all(is_named(entry["dataset"]) for entry in values["datasets"].values())
 
 
 def test_methods_on_the_command_line_replace_an_experiments(cli, config_dir):
