@@ -47,7 +47,7 @@ class MdeRank(ModelRanker):
             )
             is_ranked = is_masked.any(axis=1)
             whole, *masked = _embeddings(model, [ids, *np.where(is_masked[is_ranked], mask, ids)])
-            scores = np.full(len(is_ranked), -np.inf)
+            scores = np.full(len(is_masked), -np.inf)
             scores[is_ranked] = [1 - vector @ whole for vector in masked]
             yield scores, is_cut
 
@@ -58,7 +58,8 @@ def _tokens_of(phrase: str, text: str, offsets: np.ndarray, is_spaced: bool) -> 
     if is_spaced:
         pattern = rf"(?<![^\W_]){pattern}(?![^\W_])"
     spans = np.array([found.span() for found in re.finditer(pattern, text, re.IGNORECASE)]).reshape(-1, 2)
-    return ((offsets[:, :1] < spans[:, 1]) & (offsets[:, 1:] > spans[:, 0])).any(axis=1)
+    overlaps = (offsets[:, :1] < spans[:, 1]) & (offsets[:, 1:] > spans[:, 0])  # (tokens, occurrences)
+    return overlaps.sum(axis=1) > 0
 
 
 def _embeddings(model: "Transformer", rows: list[np.ndarray]) -> Floats:

@@ -64,7 +64,9 @@ class Generator(ModelMethod, TextMethod):
         model = self.transformer("seq2seq", self.default_model(context.language))
         from keybench.models import generation, loading
 
-        changes = self._settings_for_task(model) | ({"num_beams": self.beam} if self.beam else {})
+        changes = self._settings_for_task(model)
+        if self.beam:
+            changes["num_beams"] = self.beam
         own_prefix = changes.pop("prefix", None) or ""
         prefix = own_prefix if self.prefix is None else self.prefix
         filled = list(dict.fromkeys(text for text in texts if text.strip()))
