@@ -81,7 +81,7 @@
 
 - source: KeyBART's model card (Kulkarni et al., 2022)
   bibtex: |
-    @inproceedings{kulkarni2022learning,
+    @inproceedings{kulkarni2022,
       author = {Kulkarni, Mayank and Mahata, Debanjan and Arora, Ravneet and Bhowmik, Rajarshi},
       title = {Learning Rich Representation of Keyphrases from Text},
       booktitle = {Findings of NAACL},
