@@ -8,7 +8,7 @@ from contextvars import copy_context
 from functools import cache
 from typing import Any, NamedTuple
 
-from keybench.errors import InputError, described, name_some
+from keybench.errors import InputError, SetupError, described, name_some
 from keybench.progress import Advance
 from keybench.redaction import without_secrets
 from keybench.retries import is_passing, retrying
@@ -101,6 +101,8 @@ class _Caller:
     def _answer(self, batch: Sequence[Request]) -> None:
         try:
             outputs = retrying(self._sleep)(self._call, [each.input for each in batch])
+        except SetupError:
+            raise
         except Exception as error:
             if is_passing(error) or (len(batch) == 1 and not self._skips_failures):
                 raise _failure(batch, error) from error

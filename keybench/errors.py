@@ -9,6 +9,10 @@ class InputError(ValueError):
     """Bad usage or input. The message names the place and the cure; the command exits with status 2."""
 
 
+class SetupError(InputError):
+    """It would recur for every document, so none is blamed or skipped for it."""
+
+
 def unknown_name(kind: str, name: object, known: Iterable[str]) -> InputError:
     """The error for a name that is not among `known`, with the nearest one."""
     choices = sorted(known)
@@ -21,7 +25,7 @@ def unknown_name(kind: str, name: object, known: Iterable[str]) -> InputError:
 def require_extra(extra: str, module: str, purpose: str) -> None:
     """Stop with the install command unless `module`, which the extra brings, is installed."""
     if find_spec(module) is None:
-        raise InputError(
+        raise SetupError(
             f'{purpose} needs the extra {extra!r}. In keybench\'s folder, run: pip install ".[{extra}]"'
         )
 

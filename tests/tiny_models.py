@@ -102,6 +102,13 @@ def t5(folder, window=64, **settings):
     )
 
 
+def bytes_t5(folder, window=64):
+    """ByT5, whose tokenizer is written in Python."""
+    sizes = {"vocab_size": 384, "d_model": 16, "d_kv": 8, "d_ff": 32, "num_layers": 1, "num_heads": 2}
+    made = transformers.ByT5Tokenizer(model_max_length=window)
+    return _save(folder, transformers.T5ForConditionalGeneration, sizes, made)
+
+
 def chat(folder, window=256, **settings):
     """Llama, with a chat template."""
     made = tokenizer(window, "$A")

@@ -16,7 +16,7 @@ from keybench.data.model import Budget, Document, Item, System
 from keybench.engine.analysis import Tagged, analyzed
 from keybench.engine.cache import Entry
 from keybench.engine.stopwatch import Stopwatch
-from keybench.errors import InputError, described
+from keybench.errors import InputError, SetupError, described
 from keybench.methods.base import Batch, Method, Oracle, Prediction, flags_of, no_answer
 from keybench.methods.records import json_lines, prediction_record
 from keybench.methods.state import State
@@ -115,6 +115,8 @@ class PredictionJob:
             if len(predictions) != len(members):
                 raise InputError(f"it gave {len(predictions)} predictions for {len(members)} documents.")
             return predictions
+        except SetupError:
+            raise
         except Exception as error:
             if len(members) == 1 and not self.allow_missing:
                 raise CallError([self.ids[members[0]]], described(error)) from error

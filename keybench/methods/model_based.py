@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
-from keybench.errors import InputError
+from keybench.errors import SetupError
 from keybench.methods.base import Method
 from keybench.models.hub import Checkpoint
 from keybench.models.settings import ModelSettings
@@ -23,7 +23,7 @@ class ModelMethod(ModelSettings, Method):
     def default_model(self, language: str) -> Checkpoint | None:
         default = self.english_model if language == "en" else self.multilingual_model
         if self.model is None and default is None and self.english_model is not None:
-            raise InputError(
+            raise SetupError(
                 f"The default model, {self.english_model.name}, is for English, and the language is {language!r}. "
                 "Set the method's `model` to one for that language."
             )

@@ -11,9 +11,9 @@ import numpy as np
 import torch
 
 from keybench.arrays import Floats, divide
-from keybench.errors import InputError, require_extra
+from keybench.errors import SetupError, require_extra
 from keybench.models import batching, loading, runtime, transformer
-from keybench.models.hub import Checkpoint
+from keybench.models.hub import Checkpoint, read_settings
 from keybench.models.settings import Hardware
 
 _LONGEST_PHRASE, _REMEMBERED_PHRASES = 100, 50_000  # characters, and phrases
@@ -29,8 +29,13 @@ class _Model(Protocol):
 class SentenceEncoder:
     def __init__(self, checkpoint: Checkpoint, hardware: Hardware) -> None:
         with loading.reading(checkpoint) as folder:
+            if checkpoint.may_lack("modules.json"):
+                raise SetupError(
+                    f"The cached copy of {checkpoint.name!r} doesn't say how its tokens are pooled, and Hugging Face "
+                    f"is out of reach. Connect once, or, to take their mean, name the folder {folder}."
+                )
             pooling = _plain_pooling(folder)
-            settings = _settings(folder / "sentence_bert_config.json")
+            settings = read_settings(folder / "sentence_bert_config.json")
         self._model: _Model = (
             _Pooled(checkpoint, hardware, pooling, settings) if pooling else _Layered(checkpoint, hardware)
         )
@@ -64,10 +69,12 @@ class SentenceEncoder:
             return [(text, 1)]
         with self._lock:
             encoded = tokenizer(text, add_special_tokens=False, return_offsets_mapping=True, verbose=False)
-        offsets = encoded["offset_mapping"]
-        bounds = batching.windows(len(offsets), window - tokenizer.num_special_tokens_to_add())
+        ids, offsets = encoded["input_ids"], encoded.get("offset_mapping")
+        bounds = batching.windows(len(ids), window - tokenizer.num_special_tokens_to_add())
         if len(bounds) == 1:
             return [(text, 1)]
+        if offsets is None:  # tokenizers written in Python, such as Japanese BERT's, give none
+            return [(tokenizer.decode(ids[start:end]), end - start) for start, end in bounds]
         return [(text[offsets[start][0] : offsets[end - 1][1]], end - start) for start, end in bounds]
 
 
@@ -98,7 +105,7 @@ class _Layered:
 
         with loading.reading(checkpoint) as folder:
             if any(not any(file.parent.glob("*.safetensors")) for file in folder.rglob("pytorch_model*.bin")):
-                raise InputError(loading.no_safetensors(folder))
+                raise SetupError(loading.no_safetensors(folder))
             self._model = SentenceTransformer(
                 str(folder),
                 device=str(runtime.device(hardware.device)),
@@ -116,7 +123,7 @@ class _Layered:
 
 def _plain_pooling(folder: Path) -> str | None:
     """A key of `POOLINGS`, if the model does no more than pool an encoder's tokens."""
-    modules = _settings(folder / "modules.json")
+    modules = read_settings(folder / "modules.json")
     if not modules:
         return "mean"
     kinds = [
@@ -130,7 +137,7 @@ def _plain_pooling(folder: Path) -> str | None:
         or modules[0]["path"]
         or any(
             map(
-                _settings(folder / "config_sentence_transformers.json").get,
+                read_settings(folder / "config_sentence_transformers.json").get,
                 ("default_prompt_name", "truncate_dim"),
             )
         )
@@ -147,10 +154,6 @@ def _plain_pooling(folder: Path) -> str | None:
     ]
     modes = [pooling["pooling_mode"]] if "pooling_mode" in pooling else flagged
     return next((mode for mode in transformer.POOLINGS if modes == [mode]), None)
-
-
-def _settings(file: Path) -> Any:
-    return json.loads(file.read_bytes()) if file.exists() else {}
 
 
 def _unit(vectors: Floats) -> Floats:

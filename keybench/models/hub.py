@@ -1,12 +1,14 @@
 """Models by folder, or by their name on the Hugging Face hub. Neither code nor pickles are downloaded."""
 
+import json
 import re
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
+from typing import Any
 
-from keybench.errors import InputError
+from keybench.errors import SetupError
 from keybench.files import absolute, path_digest
 from keybench.redaction import without_secrets
 from keybench.retries import retrying
@@ -36,6 +38,18 @@ class Checkpoint:
         path = absolute(self.name)
         return path if path.is_dir() else _download(self.name, self.revision)
 
+    def may_lack(self, file: str) -> bool:
+        """Whether the hub may have a file that isn't here, as when another library has cached a part of the model."""
+        if absolute(self.name).is_dir() or (self.folder() / file).exists():
+            return False
+        from huggingface_hub import get_cached_repo_tree, try_to_load_from_cache
+        from huggingface_hub.errors import CachedRepoTreeNotFoundError
+
+        try:
+            return any(each.path == file for each in get_cached_repo_tree(self.name, revision=self.revision))
+        except CachedRepoTreeNotFoundError:  # a file that was asked for in vain leaves a mark, too
+            return try_to_load_from_cache(self.name, file, revision=self.revision) is None
+
 
 def locate(name: str, revision: str | None = None) -> Checkpoint:
     """Reads no weights of a hub model, and imports no torch.
@@ -45,7 +59,7 @@ def locate(name: str, revision: str | None = None) -> Checkpoint:
     path = absolute(name)
     if path.is_dir():
         if revision is not None:
-            raise InputError(
+            raise SetupError(
                 f"The model {name!r} is a folder, so it has no revision {revision!r}. Leave it out."
             )
         files = sorted(file for pattern in (*_FILES, *ONNX) for file in path.rglob(pattern) if file.is_file())
@@ -68,6 +82,14 @@ def files_in(folder: Path, patterns: tuple[str, ...]) -> list[Path]:
     return [file for pattern in patterns for file in sorted(folder.glob(pattern))]
 
 
+def read_settings(file: Path) -> Any:
+    """One of a model's JSON files. A missing one sets nothing."""
+    try:
+        return json.loads(file.read_bytes()) if file.exists() else {}
+    except ValueError as error:
+        raise SetupError(f"{file} is damaged ({error}). Fetch the model again.") from error
+
+
 @cache
 def _folder_digest(folder: Path, stamps: tuple[tuple[Path, int, int], ...]) -> str:
     """Gigabytes are read again only when the `stamps` of the files have changed."""
@@ -83,6 +105,7 @@ def _cached(name: str, revision: str | None) -> Path | None:
     return next((Path(file).parent for file in found if isinstance(file, str)), None)
 
 
+@cache
 def _download(name: str, commit: str) -> Path:
     """Uses no connection once all the files are in the cache."""
     from huggingface_hub.utils import disable_progress_bars
@@ -110,9 +133,9 @@ def _fetch(name: str, commit: str) -> Path:
     return folder
 
 
-def _out_of_reach(name: str, error: Exception) -> InputError:
+def _out_of_reach(name: str, error: Exception) -> SetupError:
     reason = without_secrets(str(error).strip().partition("\n")[0])[:200]
-    return InputError(
+    return SetupError(
         f"The model {name!r} is not a folder, and can't be fetched from Hugging Face "
         f"({type(error).__name__}: {reason}). Check its name and the connection, "
         "or copy its files to a folder and name that."

@@ -1,6 +1,5 @@
 """A Hugging Face network and its tokenizer, from safetensors and settings alone."""
 
-import json
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -11,8 +10,8 @@ import transformers
 from safetensors import SafetensorError
 from safetensors.torch import load_file
 
-from keybench.errors import InputError, name_some
-from keybench.models.hub import SAFETENSORS, Checkpoint, files_in
+from keybench.errors import InputError, SetupError, name_some
+from keybench.models.hub import SAFETENSORS, Checkpoint, files_in, read_settings
 from keybench.models.settings import Kind
 
 # Each kind's table of architectures in transformers, and what to name in place of an unsuitable model.
@@ -35,12 +34,13 @@ def reading(checkpoint: Checkpoint) -> Iterator[Path]:
     log.set_verbosity_error()  # it would list the heads and layers that are left out on purpose
     log.disable_progress_bar()
     try:
+        _refuse_own_code(folder)
         yield folder
     except InputError:
         raise
     except (OSError, ValueError, KeyError, TypeError, RuntimeError, ImportError, SafetensorError) as error:
         reason = str(error).strip().partition("\n")[0]
-        raise InputError(
+        raise SetupError(
             f"The model {checkpoint.name!r} can't be loaded: {reason} "
             "It needs its configuration, tokenizer and weights, and no code of its own."
         ) from error
@@ -48,6 +48,19 @@ def reading(checkpoint: Checkpoint) -> Iterator[Path]:
         log.set_verbosity(verbosity)
         if had_bars:
             log.enable_progress_bar()
+
+
+def _refuse_own_code(folder: Path) -> None:
+    """Even if it is of a known type: transformers would run that type's code in its place, with other results."""
+    named = read_settings(folder / "config.json").get("auto_map", {}).values()
+    own = [
+        name for name in named if isinstance(name, str) and name.rpartition(".")[2] not in dir(transformers)
+    ]
+    if own:
+        raise SetupError(
+            f"{folder} needs code of its own ({name_some(own)}), which keybench never runs. "
+            "Name another model, or load this one in a method of your own."
+        )
 
 
 def no_safetensors(folder: Path) -> str:
@@ -63,8 +76,9 @@ def read_config(folder: Path) -> Any:
 
 def read_tokenizer(folder: Path) -> Any:
     tokenizer = transformers.AutoTokenizer.from_pretrained(folder, trust_remote_code=False)
-    if not files_in(folder, ("tokenizer.json", *tokenizer.vocab_files_names.values())):
-        raise InputError(
+    vocabulary = tokenizer.vocab_files_names.values()  # a tokenizer of bytes has none
+    if vocabulary and not files_in(folder, ("tokenizer.json", *vocabulary)):
+        raise SetupError(
             f"{folder} has no tokenizer files. Save the tokenizer there too, with save_pretrained."
         )
     return tokenizer
@@ -74,11 +88,11 @@ def read_network(folder: Path, kind: Kind, dtype: torch.dtype, layers: int | Non
     """The weights are read here, since a folder's files can direct transformers to a pickle."""
     files = files_in(folder, SAFETENSORS)
     if not files:
-        raise InputError(no_safetensors(folder))
+        raise SetupError(no_safetensors(folder))
     config = read_config(folder)
     if layers is not None:
         if layers > config.num_hidden_layers:
-            raise InputError(
+            raise SetupError(
                 f"{folder} has {config.num_hidden_layers} layers, so there is no layer {layers}."
             )
         config.num_hidden_layers = layers
@@ -99,7 +113,7 @@ def build_network(config: Any, kind: Kind, weights: dict[str, Any], dtype: torch
     table, suitable = _KINDS[kind]
     architectures = getattr(transformers, table)
     if type(config) not in architectures:
-        raise InputError(f"{place} holds a {config.model_type} model. Name {suitable}.")
+        raise SetupError(f"{place} holds a {config.model_type} model. Name {suitable}.")
     architecture = architectures[type(config)]
     with torch.random.fork_rng(devices=[]):  # an unused pooler would draw from the global generator
         network, loading = architecture.from_pretrained(
@@ -114,7 +128,7 @@ def build_network(config: Any, kind: Kind, weights: dict[str, Any], dtype: torch
     unused = ("pooler.", "decoder.") if kind == "encoder" else ()
     missing = sorted(name for name in loading["missing_keys"] if not name.startswith(unused))
     if missing:
-        raise InputError(
+        raise SetupError(
             f"{place} lacks the weights {name_some(missing)}. Fetch it again, or name {suitable}."
         )
     return network.get_encoder() if kind == "encoder" and config.is_encoder_decoder else network
@@ -138,4 +152,4 @@ def _generation_settings(folder: Path) -> Any:
     if (folder / "generation_config.json").exists():
         return transformers.GenerationConfig.from_pretrained(folder)
     # Older models keep them in config.json, and a loaded configuration has dropped them.
-    return transformers.GenerationConfig.from_model_config(json.loads((folder / "config.json").read_bytes()))
+    return transformers.GenerationConfig.from_model_config(read_settings(folder / "config.json"))

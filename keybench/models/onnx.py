@@ -7,7 +7,7 @@ import torch
 from torch import Tensor
 from transformers.modeling_outputs import BaseModelOutput
 
-from keybench.errors import InputError, require_extra
+from keybench.errors import SetupError, require_extra
 from keybench.models.settings import Hardware
 
 
@@ -17,7 +17,7 @@ class OnnxEncoder:
         import onnxruntime
 
         if hardware.precision != "float32" or hardware.device not in (None, "cpu"):
-            raise InputError(
+            raise SetupError(
                 f"{file} runs on the CPU, as it was exported. Leave out `device` and `precision`."
             )
         options = onnxruntime.SessionOptions()
@@ -25,11 +25,11 @@ class OnnxEncoder:
         try:
             self._session = onnxruntime.InferenceSession(file, options, ["CPUExecutionProvider"])
         except Exception as error:  # its errors have no common class
-            raise InputError(f"{file} is damaged, or is no ONNX model ({type(error).__name__}).") from error
+            raise SetupError(f"{file} is damaged, or is no ONNX model ({type(error).__name__}).") from error
         self._inputs = [each.name for each in self._session.get_inputs()]
         self.config = config
         if len(self._session.get_outputs()[0].shape) != 3:
-            raise InputError(f"{file} gives no vector for each token. Export it for feature extraction.")
+            raise SetupError(f"{file} gives no vector for each token. Export it for feature extraction.")
 
     def __call__(self, input_ids: Tensor, attention_mask: Tensor) -> Any:
         given = {"input_ids": input_ids, "attention_mask": attention_mask, "token_type_ids": 0 * input_ids}

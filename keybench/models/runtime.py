@@ -8,7 +8,7 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from keybench.errors import InputError
+from keybench.errors import SetupError
 
 Network = TypeVar("Network", bound=nn.Module)
 
@@ -25,7 +25,7 @@ def device(name: str | None) -> torch.device:
         return torch.empty(0, device=name).device
     except (RuntimeError, AssertionError, ImportError) as error:
         reason = str(error).strip().partition("\n")[0][:200]
-        raise InputError(f"PyTorch can't use the device {name!r} ({reason}). Try device=cpu.") from error
+        raise SetupError(f"PyTorch can't use the device {name!r} ({reason}). Try device=cpu.") from error
 
 
 @contextmanager

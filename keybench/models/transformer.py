@@ -11,6 +11,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from keybench.errors import SetupError
 from keybench.models import batching, linear, loading, packed, runtime
 from keybench.models.hub import ONNX, SAFETENSORS, Checkpoint, files_in
 from keybench.models.onnx import OnnxEncoder
@@ -58,8 +59,16 @@ class Transformer:
                 rows[index] = self.tokenizer(texts[index], truncation=True, max_length=most)["input_ids"]
         return rows, is_cut
 
+    def require_offsets(self) -> None:
+        if not self.tokenizer.is_fast:
+            raise SetupError(
+                f"The model's {type(self.tokenizer).__name__} doesn't say where in a text its tokens stand. "
+                "Name a model that has a tokenizer.json."
+            )
+
     def encode_with_offsets(self, text: str) -> tuple[np.ndarray, np.ndarray, bool]:
         """As `encode`, with the [start, end) in the text of each token. Special tokens have (0, 0)."""
+        self.require_offsets()
         with self._lock:
             [encoded] = self.tokenizer([text], truncation=True, max_length=self.window).encodings
         return np.array(encoded.ids), np.array(encoded.offsets), bool(encoded.overflowing)
@@ -94,6 +103,7 @@ class Transformer:
         probabilities = np.zeros((len(pairs), self.network.config.num_labels))
         if not pairs:
             return probabilities, []
+        self.require_offsets()
         with self.running():
             encoded = self.tokenizer(
                 *map(list, zip(*pairs, strict=True)), truncation=True, max_length=self.window

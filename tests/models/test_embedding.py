@@ -47,6 +47,12 @@ def test_a_long_text_is_the_weighted_mean_of_its_windows(tmp_path):
     assert found == pytest.approx(expected / np.linalg.norm(expected))
 
 
+def test_a_tokenizer_without_offsets_has_windows_too(tmp_path):
+    encoder = ModelSettings(tiny_models.bytes_t5(tmp_path, window=5)).sentence_encoder()
+    expected = encoder.embed(["tide", "moon"]).sum(axis=0)
+    assert encoder.embed_whole(["tidemoon"])[0] == pytest.approx(expected / np.linalg.norm(expected))
+
+
 def test_an_onnx_export_gives_the_same_vectors(hub_model):
     pytest.importorskip("onnxruntime")
     exported, original = (

@@ -24,6 +24,7 @@ try:
     locate("lab/absent")
 except InputError as error:
     print(error)
+print(*map(checkpoint.may_lack, ["config.json", "absent.json", "modules.json"]))
 """
 
 
@@ -47,6 +48,7 @@ def proxy():
 def test_a_cached_model_is_found_behind_a_proxy_that_refuses_and_offline(tmp_path, proxy, offline):
     snapshot = tmp_path / "models--lab--tiny" / "snapshots" / COMMIT
     files = {snapshot / "config.json": "{}", snapshot / "model.safetensors": "weights"}
+    files[snapshot.parents[1] / ".no_exist" / COMMIT / "absent.json"] = ""
     for path, text in (files | {snapshot.parents[1] / "refs" / "main": COMMIT}).items():
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_text(text)
@@ -57,7 +59,8 @@ def test_a_cached_model_is_found_behind_a_proxy_that_refuses_and_offline(tmp_pat
         "HTTPS_PROXY": f"http://{proxy}",
     }
     result = subprocess.run([sys.executable, "-c", FIND], env=environment, capture_output=True, text=True)
-    *found, refusal = result.stdout.splitlines()
+    *found, refusal, may_lack = result.stdout.splitlines()
+    assert may_lack == "False False True"
     assert found == [f"{COMMIT} weights False"] * 2
     assert "'lab/absent' is not a folder, and can't be fetched" in refusal
 

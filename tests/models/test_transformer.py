@@ -79,7 +79,8 @@ def test_an_incomplete_folder_is_refused(tmp_path, lost, message):
 @pytest.mark.parametrize(
     ("changes", "message"),
     [
-        ({"model_type": "homemade", "auto_map": {"AutoConfig": "own.Config"}}, "no code of its own"),
+        ({"model_type": "homemade", "auto_map": {"AutoConfig": "own.Config"}}, "needs code of its own"),
+        ({"auto_map": {"AutoModel": "own.OwnBartModel"}}, "needs code of its own"),
         ({"model_type": "bert"}, "holds a bert model"),
         ({"encoder_layers": 3}, "lacks the weights"),
         ({"d_model": 8}, "can't be loaded"),
@@ -91,6 +92,20 @@ def test_an_unsuitable_model_is_refused(tmp_path, changes, message):
     edit_config(tmp_path, changes)
     with pytest.raises(InputError, match=message):
         ModelSettings(str(tmp_path)).transformer("seq2seq")
+
+
+def test_a_model_whose_code_the_library_has_taken_in_is_loaded(tmp_path):
+    tiny_models.bart(tmp_path)
+    edit_config(tmp_path, {"auto_map": {"AutoModel": "modeling_bart.BartModel"}})
+    assert ModelSettings(str(tmp_path)).transformer("seq2seq").window == 64
+
+
+def test_a_tokenizer_of_bytes_needs_no_files_and_has_no_offsets(tmp_path):
+    tiny_models.bytes_t5(tmp_path)
+    model = ModelSettings(str(tmp_path)).transformer("seq2seq")
+    assert model.pieces(["ab"]) == [[100, 101]]
+    with pytest.raises(InputError, match="doesn't say where"):
+        model.encode_with_offsets("ab")
 
 
 def test_generation_settings_are_read_from_config_json_where_it_alone_has_them(tmp_path):

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from keybench.arrays import Flags, Floats
-from keybench.errors import InputError
+from keybench.errors import SetupError
 from keybench.methods.keyphrase.shared.candidates import Candidates
 from keybench.methods.keyphrase.shared.model_based import ModelRanker, Passage
 from keybench.models.hub import Checkpoint
@@ -35,7 +35,7 @@ class MdeRank(ModelRanker):
         model = self.transformer("encoder", self.default_model(corpus.language))
         mask = model.tokenizer.mask_token_id
         if mask is None:
-            raise InputError(f"mderank needs a model with a mask token, such as BERT. {self.model} has none.")
+            raise SetupError(f"mderank needs a model with a mask token, such as BERT. {self.model} has none.")
         for passage in passages:
             ids, offsets, is_cut = model.encode_with_offsets(passage.text)
             read = passage.text[: offsets.max(initial=0) + 1]

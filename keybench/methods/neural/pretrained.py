@@ -1,6 +1,5 @@
 """Sequence-to-sequence models from Hugging Face, as they are. The parameters are importable without torch."""
 
-import json
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
@@ -13,7 +12,7 @@ from keybench.methods.summary.lead import Lead
 from keybench.methods.summary.shared.budget import sizes
 from keybench.methods.summary.shared.sentences import Sentences
 from keybench.methods.text import Answer, Context, TextMethod
-from keybench.models.hub import Checkpoint
+from keybench.models.hub import Checkpoint, read_settings
 from keybench.models.settings import Default
 from keybench.parameters import Count, Positive
 from keybench.text.analysis import Analyzer
@@ -57,7 +56,7 @@ class Generator(ModelMethod, TextMethod):
             return self.citations
         if "keybart" in self.model.lower():
             return ("kulkarni2022",)
-        config = json.loads((self.checkpoint().folder() / "config.json").read_bytes())
+        config = read_settings(self.checkpoint().folder() / "config.json")
         return tuple(filter(None, [_PAPERS.get(config.get("model_type"))]))
 
     def answer(self, texts: list[str], context: Context) -> list[Answer]:

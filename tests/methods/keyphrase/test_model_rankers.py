@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+import keybench as kb
 from keybench.data.catalog.named_sets import load_documents
 from keybench.data.model import Budget
 from keybench.errors import InputError
@@ -73,6 +74,15 @@ def test_another_language_works_with_a_model_for_it(method):
 def test_the_english_default_refuses_other_languages():
     with pytest.raises(InputError, match="is for English"):
         predict(PromptRank(), ["潮汐由月亮引起。"], language="zh")
+
+
+@pytest.mark.parametrize("name", ["keybert", "pretrained", "fusion"])
+def test_a_model_that_cannot_be_loaded_fails_and_never_scores_as_empty(tmp_path, name):
+    model = {"model": str(tmp_path)}
+    settings = {"members": [{"name": "embedrank", **model}]} if name == "fusion" else model
+    methods = {"broken": {"method": name, **settings}, "tfidf": "tfidf"}
+    run = kb.compare(methods, [{"text": TEXT, "keyphrases": ["wave power"]}], allow_missing=True)
+    assert set(run.scores["method"]) == {"tfidf"}
 
 
 def test_a_model_can_be_a_member_of_fusion(bert):

@@ -137,6 +137,7 @@ def test_the_citation_is_the_models(tmp_path):
     assert Pretrained().cited() == ("lewis2020",)
     assert Pretrained(model=tiny_models.t5(tmp_path / "t5")).cited() == ("raffel2020",)
     assert Pretrained(model=tiny_models.chat(tmp_path / "other")).cited() == ()
+    assert Pretrained(model=str(tmp_path)).cited() == ()
 
 
 def test_a_model_must_be_named_for_other_languages_and_for_keyphrases():
