@@ -78,11 +78,13 @@ class Document:
     one_sentence_per_line: bool = False
     # (name, value) of the data's other columns, which no method sees.
     columns: tuple[tuple[str, str], ...] = ()
+    # With the keyword list that no method sees, where papers judge by this text which phrases are present.
+    published_text: str | None = None
 
     @property
     def text(self) -> str:
         """Title, sources and sections, joined by blank lines."""
-        return self.item("keyphrases").text
+        return self.published_text or self.item("keyphrases").text
 
     @property
     def characters(self) -> int:
@@ -96,7 +98,7 @@ class Document:
         return [text for text in self.summaries or () if text.strip()]
 
     def without_gold(self) -> "Document":
-        return replace(self, keyphrases=None, summaries=None, columns=())
+        return replace(self, keyphrases=None, summaries=None, columns=(), published_text=None)
 
     def item(self, task: Task) -> Item:
         """Title, sources and sections, joined by blank lines.

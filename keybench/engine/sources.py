@@ -174,7 +174,14 @@ def _without_leaks(dataset: Dataset, settings: Settings) -> Dataset:
     if settings.read.keyword_lines:
         return dataset
     decisions, scored = Decisions(), dataset.documents[: settings.limit]
-    documents = [*_without_keyword_lists(scored, decisions), *dataset.documents[len(scored) :]]
+    documents = list(_without_keyword_lists(scored, decisions))
+    if dataset.protocol == "generation" and decisions.statements:
+        decisions.state("Which phrases are present is still judged by the published text.")
+        documents = [
+            new if new is old else replace(new, published_text=old.text)
+            for old, new in zip(scored, documents, strict=True)
+        ]
+    documents += dataset.documents[len(scored) :]
     return replace(dataset, documents=documents, notes=(*dataset.notes, *decisions.notes(dataset.name)))
 
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
-from keybench.data.keyword_lines.bare import Gold, bare_lists
+from keybench.data.keyword_lines.bare import bare_lists
 from keybench.data.keyword_lines.labelled import labelled_lists
 from keybench.data.keyword_lines.labels import KEYWORDS
 from keybench.data.keyword_lines.wording import Span, Wording, letters_of
@@ -50,13 +50,12 @@ def _texts(document: Document) -> list[str]:
 
 
 def _spans(document: Document) -> list[list[Span]]:
-    forms = enumerate(document.keyphrases or ())
-    gold = {letters_of(form): number for number, alternatives in forms for form in alternatives}
+    gold = [list(map(letters_of, forms)) for forms in document.keyphrases or ()]
     headings = [""] * len(document.sources) + [heading for heading, _ in document.sections]
     return [_lists(text, heading, gold) for text, heading in zip(_texts(document), headings, strict=True)]
 
 
-def _lists(text: str, heading: str, gold: Gold) -> list[Span]:
+def _lists(text: str, heading: str, gold: list[list[str]]) -> list[Span]:
     """In order, and apart from each other. A heading that is a label stands before its section's text."""
     named = _HEADING.fullmatch(heading)
     label = f"{named['label']}: " if named else ""

@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import compress, count, pairwise
+from itertools import accumulate, compress, count, pairwise
 from typing import NamedTuple
 
 from keybench.data.keyword_lines.labels import KEYWORDS
@@ -15,7 +15,7 @@ _REACH = 120  # characters around and between a list's gold phrases
 _NO_WORDS = re.compile(r"(?:e?s\b)?(?:[\W_]|\d{1,2}[.)])*+")
 _CONJUNCTION = re.compile(r"(?:e?s)?\W++(?:and|et|und|y|e|и)\s++")
 _BOUNDARY = re.compile(r"\n|[.!?](?:\s|\Z)|。")
-_BREAK = re.compile(r"[:：]|\n\n")
+_COLON = re.compile("[:：]")
 _ANY_LABEL = re.compile(r"\W*+(?:\w++[ -]){0,2}\w++\W{0,3}[:：—](?:[\W_]|\d{1,2}[.)])*+")
 _OWN_LABEL = rf"{KEYWORDS}[\W_]*+\Z"
 _MOST_OTHERS = 2  # entries in a row that aren't gold
@@ -38,19 +38,45 @@ class _Edge(NamedTuple):
     is_labelled: bool = False
 
 
-def bare_lists(wording: Wording, gold: Gold, labelled: Sequence[Span]) -> list[Span]:
-    """Also the gold with which a labelled list goes on, where its layout hides its end."""
-    hits = _hits(wording.letters, gold)
-    if not labelled and not any(second.start - first.end <= _ENDING for first, second in pairwise(hits)):
+def bare_lists(wording: Wording, phrases: Sequence[Sequence[str]], labelled: Sequence[Span]) -> list[Span]:
+    """Also the gold with which a labelled list goes on, where its layout hides its end.
+
+    `phrases` holds the letters of each gold phrase's forms.
+    """
+    gold = {form: number for number, forms in enumerate(phrases) for form in forms}
+    hits, copy = _hits(wording.letters, gold), _copy(wording.letters, phrases)
+    if not (labelled or copy or any(second.start - first.end <= _ENDING for first, second in pairwise(hits))):
         return []
     text, gold_count = wording.lowered, len(set(gold.values()))
     position = list(compress(count(), map(str.isalnum, text)))  # of each letter in the text
-    hits = [_Hit(position[start], position[end - 1] + 1, phrase) for start, end, phrase in hits]
-    found = (
+    hits, copy = (
+        [_Hit(position[start], position[end - 1] + 1, phrase) for start, end, phrase in each]
+        for each in (hits, copy)
+    )
+    found = [
         _rest_of_labelled(text, run, labelled) or _bare_list(text, run, gold_count)
         for run in _runs(text, hits)
-    )
-    return [span for span in found if span]
+    ]
+    return [span for span in (*found, copy and _copied_list(text, copy)) if span]
+
+
+def _copy(letters: str, phrases: Sequence[Sequence[str]]) -> list[_Hit]:
+    """All the gold in its own order, where the text last has it so."""
+    forms = [forms[0] for forms in phrases if forms and forms[0]]
+    start = letters.rfind("".join(forms))
+    edges = accumulate(map(len, forms), initial=start) if start >= 0 else ()
+    return [_Hit(*span, number) for number, span in enumerate(pairwise(edges))]
+
+
+def _copied_list(text: str, copy: list[_Hit]) -> Span | None:
+    """Prose may name two or three phrases in the gold's order too, with commas between them."""
+    gaps, start, end = _gaps(text, copy), _with_label(text, copy[0].start), copy[-1].end
+    after = text[end : end + _REACH].lstrip(" .)")
+    if start < copy[0].start:
+        return (start, end) if after[:1] in "\n" else None
+    is_firm = all("\n" in gap or FIRM_SEPARATOR.search(gap) for gap in gaps)
+    fewest = 2 if is_firm else _MOST_IN_PROSE if after.strip() else 3
+    return (start, end) if len(copy) >= fewest and _are_separated(gaps) else None
 
 
 def _hits(letters: str, gold: Gold) -> list[_Hit]:
@@ -83,13 +109,13 @@ def _runs(text: str, hits: list[_Hit]) -> Iterator[list[_Hit]]:
 
 def _others_between(gap: str) -> int | None:
     """How many other entries stand between two phrases of one list. None if they aren't of one list."""
-    if len(gap) > _REACH:
+    if len(gap) > _REACH or _COLON.search(gap):
         return None
     if _NO_WORDS.fullmatch(gap) or _CONJUNCTION.fullmatch(gap):
         return 0
     first, *entries = SEPARATOR.split(gap)
     if (
-        _BREAK.search(gap)
+        "\n\n" in gap
         or len(entries) < 2
         or not (_NO_WORDS.fullmatch(first) and _NO_WORDS.fullmatch(entries.pop()))
     ):

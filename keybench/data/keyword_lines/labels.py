@@ -28,7 +28,7 @@ _SINGULAR_LETTERS = frozenset(map(letters_of, _SINGULARS.split(", ")))
 
 def _spelt(names: Iterable[str]) -> str:
     """Joined, hyphenated or spaced out, as in KEY-WORDS and K E Y W O R D S."""
-    return "|".join("[- ‐‑–\u3000]?".join(name.replace(" ", "")) for name in names)
+    return "|".join(r"[^\w\n]?".join(name.replace(" ", "")) for name in names)
 
 
 KEYWORDS = f"(?i:{_spelt(_NAMES)})"
