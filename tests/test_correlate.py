@@ -232,6 +232,17 @@ def test_the_published_sets_have_their_sizes(shared):
     }
 
 
+def test_a_published_sets_protocol_holds_where_it_applies_until_another_is_named(shared):
+    def signature(metric, **settings):
+        return correlate("qags_xsum", [metric], limit=3, **settings).signatures[metric]
+
+    assert "stem:none" in signature("novel-1")
+    assert "tok:rouge155|stem:none|stop:none|refs:mean" in signature("ROUGE-1-F", protocol={"stem": False})
+    assert "refs:mean" not in signature("ROUGE-1-F", protocol="rouge-score")
+    with pytest.raises(kb.InputError, match="changes none"):
+        signature("novel-1", protocol={"multi_reference": "mean"})
+
+
 def test_rouge_on_summeval_is_near_the_published_row(shared):
     found = values_at(correlate("summeval", ["ROUGE-1-F"]), "document", "spearman")
     assert found.tolist() == pytest.approx([0.167, 0.160, 0.115, 0.326], abs=0.01)

@@ -4,10 +4,10 @@ terms: The repository is Apache-2.0; the articles belong to their publishers
 source: https://github.com/neulab/BARTScore
 file: neulab/BARTScore/248f511cb34ae3753fc81f7d7a945de5bfe33458/SUM/QAGS_CNN/data.pkl
 sha256: 51deeef7dd0b181ac4072db234e41cb128b44ee42854a71d01d37371f5b53289
+protocol: {name: rouge155, multi_reference: mean, sentences: auto}
 settings:
   level: pooled
   coefficient: pearson
-  protocol: {name: rouge155, multi_reference: mean, sentences: auto}
   metric:
     bartscore: {detokenize: true}
     nli: {detokenize: true}

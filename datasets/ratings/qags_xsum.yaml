@@ -4,10 +4,10 @@ terms: The repository is Apache-2.0; the articles belong to their publishers
 source: https://github.com/neulab/BARTScore
 file: neulab/BARTScore/248f511cb34ae3753fc81f7d7a945de5bfe33458/SUM/QAGS_XSUM/data.pkl
 sha256: 9a49d4b689b093380dfb8627327ce94c8ef1af91cde9cc4ddd0f293b1ac17733
+protocol: {name: rouge155, multi_reference: mean, sentences: auto}
 settings:
   level: pooled
   coefficient: pearson
-  protocol: {name: rouge155, multi_reference: mean, sentences: auto}
   metric:
     bartscore: {detokenize: true}
     nli: {detokenize: true}

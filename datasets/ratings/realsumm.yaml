@@ -4,10 +4,10 @@ terms: The repository is Apache-2.0; the articles belong to their publishers
 source: https://github.com/neulab/BARTScore
 file: neulab/BARTScore/248f511cb34ae3753fc81f7d7a945de5bfe33458/SUM/REALSumm/data.pkl
 sha256: 1f9c97d27e8fe3ade81f76ea33dc6d3b5b333a602b1c568130306039bd701942
+protocol: {name: rouge155, multi_reference: mean, sentences: auto}
 settings:
   level: document
   coefficient: spearman
-  protocol: {name: rouge155, multi_reference: mean, sentences: auto}
   metric:
     bartscore: {detokenize: true}
     nli: {detokenize: true}

@@ -4,10 +4,10 @@ terms: The repository is Apache-2.0; the articles belong to their publishers
 source: https://github.com/neulab/BARTScore
 file: neulab/BARTScore/248f511cb34ae3753fc81f7d7a945de5bfe33458/SUM/SummEval/data.pkl
 sha256: 008f1639a3352f0248cac88b74ff431c27287a027a888902ef425a26005f0acf
+protocol: {name: rouge155, multi_reference: mean, sentences: auto}
 settings:
   level: document
   coefficient: spearman
-  protocol: {name: rouge155, multi_reference: mean, sentences: auto}
   metric:
     bartscore: {detokenize: true}
     nli: {detokenize: true}

@@ -101,9 +101,7 @@ def correlate_with(ratings: Any, values: Mapping[str, Any], out: str | PathLike[
                 f"{ratings} is read as published. Columns, task and language are for your own table."
             )
         given = {name: value for name, value in values.items() if value is not None}
-        settings, own = _settings(
-            merged(_as_published(ratings, settings), given | {"protocol": settings.protocol})
-        )
+        settings, own = _settings(merged(_as_published(ratings, settings), given))
         return Correlations(agreement(load_ratings(ratings), settings, own))
     return Correlations(agreement(_own_table(ratings, settings, own), settings, own))
 

@@ -149,7 +149,9 @@ def _scored(ratings: Ratings, settings: Settings) -> tuple[dict[str, Scored], li
             "'summary', or name it with --column predictions=NAME. If the table has a metric's values, name "
             "their column in metrics=[...]."
         )
-    _, evaluator = evaluator_for(settings, dataset, None)
+    changes = {name: value for name, value in settings.protocol.items() if value is not None}
+    protocol = changes if "name" in changes else {**ratings.protocol, **changes}
+    _, evaluator = evaluator_for(replace(settings, protocol=protocol), dataset, None)
     require_applied(settings, [evaluator])
     if not evaluator.metrics:
         raise InputError(

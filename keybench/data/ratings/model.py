@@ -1,7 +1,7 @@
 """Rated predictions, as a grid of documents and systems."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from keybench.arrays import Floats
@@ -16,6 +16,7 @@ class Ratings:
     aspects: Mapping[str, Floats]  # (documents, systems), with NaN where there is no rating
     has_systems: bool = True  # False: a column is no system, only a document's first, second... prediction
     has_predictions: bool = True  # False: the table holds numbers alone
+    protocol: Mapping[str, Any] = field(default_factory=dict)  # of the published figures: `name`, and fields
 
     @property
     def shape(self) -> tuple[int, int]:

@@ -23,7 +23,8 @@ class RatingSet:
     file: str  # OWNER/REPO/COMMIT/PATH
     sha256: str
     bibtex: str
-    settings: dict[str, Any]  # those of the published figures
+    protocol: dict[str, Any]  # of the published figures, as are the settings
+    settings: dict[str, Any]
     notes: tuple[str, ...] = ()
 
 
@@ -64,4 +65,5 @@ def load_ratings(name: str) -> Ratings:
     ]
     ratings = ratings_from_records(records, name)
     notes = (f"The ratings are by {facts.rated_by}.", *facts.notes)
-    return replace(ratings, dataset=replace(ratings.dataset, bibtex=facts.bibtex, notes=notes))
+    dataset = replace(ratings.dataset, bibtex=facts.bibtex, notes=notes)
+    return replace(ratings, dataset=dataset, protocol=facts.protocol)
