@@ -20,8 +20,8 @@ from keybench.methods.registry import bundles, create_method
 from keybench.methods.state import State
 from keybench.metrics.rouge.table import rouge_table
 from keybench.text.analysis import Analyzer
-from keybench.text.languages import stop_words
 from keybench.text.sentences import split_sentences
+from keybench.text.word_lists import stop_words
 
 BUDGET = Budget(100, "words")
 SUMY = {  # module, class, and how many times as fast we aim to be

@@ -16,7 +16,7 @@ from keybench.report.matches import document_of, explainer_of, prediction_lines
 from keybench.report.sheets import Column, Sheet
 from keybench.report.tables import label_of
 from keybench.runs.examples import Example
-from keybench.text.languages import stop_words
+from keybench.text.word_lists import stop_words
 
 # What a page holds. A larger set is sampled.
 MOST_DOCUMENTS, MOST_ANSWERS = 5000, 100_000  # of one set; an answer is one method's for one document

@@ -10,17 +10,25 @@ import numpy as np
 from keybench.arrays import Flags, Ints, bounds_of_sizes
 from keybench.data.model import PART_SEPARATOR, Item
 from keybench.errors import InputError
-from keybench.text import hanta, lexicon, spacy_model
+from keybench.text import hanta, lexicon, romance, russian, spacy_model, verbs
 from keybench.text.corpus import Corpus, Tags
 from keybench.text.hyphens import join_divided_words
-from keybench.text.languages import UNSPACED, language_code, require_resources, stop_words
+from keybench.text.languages import UNSPACED, language_code, require_resources
 from keybench.text.markup import HIDDEN, hide_markup
+from keybench.text.repairs import repaired
+from keybench.text.segmenters import SEGMENTERS
 from keybench.text.sentences import sentence_starts
 from keybench.text.tags import Tag
 from keybench.text.tokens import tokenize
 from keybench.text.vocabulary import Vocabulary, number_strings
+from keybench.text.word_lists import stop_words
 
 _NOTHING = np.zeros(0, np.int64)
+_TAGGERS = (
+    dict.fromkeys(hanta.MODELS, hanta.tag)
+    | dict.fromkeys(romance.GRAMMARS, romance.tag)
+    | {"ru": russian.tag}
+)
 
 
 @dataclass(frozen=True)
@@ -40,8 +48,8 @@ class Analyzer:
 
     @property
     def has_tagger(self) -> bool:
-        """Without one, every word that is not a stop word counts as a noun."""
-        return self.name == "spacy" or self.language in hanta.MODELS or self.language in UNSPACED
+        """Without one, nearly every word that is not a stop word counts as a noun."""
+        return self.name == "spacy" or self.language in _TAGGERS or self.language in SEGMENTERS
 
     @property
     def note(self) -> str | None:
@@ -54,8 +62,8 @@ class Analyzer:
             else "punctuation alone (it has no stop list)"
         )
         return (
-            f"There is no tagger for the language {self.language!r}, so candidates are the words between {cuts}. "
-            "analyzer=spacy uses a spaCy model instead."
+            f"There is no tagger for the language {self.language!r}, so candidates are short runs of the "
+            f"words between {cuts}. analyzer=spacy uses a spaCy model instead."
         )
 
     @property
@@ -110,9 +118,10 @@ class Analyzer:
             np.unique(first_tokens(sentences)),
             first_tokens(part_starts),
         )
-        if self.language in UNSPACED and self.name != "spacy":
+        if self.language in SEGMENTERS and self.name != "spacy":
             tags = np.fromiter(chain.from_iterable(tokens.tags or () for tokens in tokenized), np.uint8)
-            corpus.known_tags = _corrected(tags, corpus)
+            corpus.known_tags = tags
+            corpus.known_tags = repaired(tags, corpus)
         return corpus
 
     def tag(self, corpus: Corpus) -> Tags:
@@ -122,27 +131,12 @@ class Analyzer:
             tags = spacy_model.tag(corpus, self.spacy_name)
         elif self.name == "fast" and self.language == "en":
             tags = lexicon.tag(corpus)
-        elif self.language in hanta.MODELS:
-            tags = hanta.tag(corpus)
         else:
-            is_name = corpus.vocabulary.is_capitalized[corpus.word] & ~corpus.starts_sentence
-            tags = np.select([corpus.is_stop, is_name], [Tag.OTHER, Tag.PROPER_NOUN], Tag.NOUN).astype(
-                np.uint8
-            )
-        return _corrected(tags, corpus)
+            tags = _TAGGERS.get(self.language, verbs.tag)(corpus)
+        return repaired(tags, corpus)
 
     def entities(self, corpus: Corpus) -> Flags:
         if self.name == "spacy" and len(corpus.word):
             return spacy_model.entities(corpus, self.spacy_name)
         is_name = corpus.tag == Tag.PROPER_NOUN
         return is_name & (corpus.starts_sentence | ~np.roll(is_name, 1))
-
-
-def _corrected(tags: Tags, corpus: Corpus) -> Tags:
-    """Whatever a tagger says, symbols, numbers and function words are not nouns or adjectives."""
-    # Other languages' stop lists hold ordinary nouns, which a tagger knows better.
-    if corpus.language in ("en", "zh"):
-        tags[corpus.is_stop & (tags <= Tag.ADJECTIVE)] = Tag.OTHER
-    tags[~corpus.vocabulary.has_letter[corpus.word]] = Tag.NUMBER
-    tags[~corpus.is_word] = Tag.PUNCTUATION
-    return tags

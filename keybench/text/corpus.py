@@ -10,8 +10,9 @@ from numpy.typing import NDArray
 
 from keybench.arrays import Fingerprints, Flags, Ints, bounds_of_sizes, owners, ranges
 from keybench.data.model import Item, Part
-from keybench.text.markup import HIDDEN
-from keybench.text.tags import Tag
+from keybench.text import technical
+from keybench.text.markup.wording import HIDDEN, SOFT_HYPHEN
+from keybench.text.tags import FUNCTION_TAGS, Tag
 from keybench.text.vocabulary import Vocabulary
 
 T = TypeVar("T")
@@ -121,13 +122,25 @@ class Corpus:
         return self.vocabulary.is_word[self.word]
 
     @cached_property
+    def is_acronym(self) -> Flags:
+        return technical.acronyms(self)
+
+    @cached_property
+    def is_designator(self) -> Flags:
+        """The 2 of "type 2" and the A of "vitamin A"."""
+        return technical.designators(self)
+
+    @cached_property
     def is_stop(self) -> Flags:
-        return self.vocabulary.is_stop[self.word]
+        listed = self.vocabulary.is_stop[self.word] & ~self.is_acronym & ~self.is_designator
+        if self.language in ("ko", "th") and self.known_tags is not None:  # no list has all their particles
+            return listed | np.isin(self.known_tags, FUNCTION_TAGS)
+        return listed
 
     @cached_property
     def is_content(self) -> Flags:
         """Neither stop words, numbers nor punctuation."""
-        return self.vocabulary.has_letter[self.word] & ~self.is_stop
+        return (self.vocabulary.has_letter[self.word] & ~self.is_stop) | self.is_designator
 
     @cached_property
     def is_noun(self) -> Flags:
@@ -179,6 +192,19 @@ class Corpus:
         """The first sentence of each item, and then the total."""
         return np.searchsorted(self.sentence_bounds, self.item_bounds)
 
+    def before(self, values: NDArray[Any], outside: Any) -> NDArray[Any]:
+        """For each token, the value of the one before it in its sentence."""
+        shifted = np.empty_like(values)
+        shifted[1:] = values[:-1]
+        shifted[self.sentence_bounds[:-1]] = outside
+        return shifted
+
+    def after(self, values: NDArray[Any], outside: Any) -> NDArray[Any]:
+        shifted = np.empty_like(values)
+        shifted[:-1] = values[1:]
+        shifted[self.sentence_bounds[1:] - 1] = outside
+        return shifted
+
     def texts_of(self, first: Ints, after: Ints) -> list[str]:
         """The author's wording of the token spans [first, after), each on one line and without markup."""
         texts = self.wordings
@@ -189,5 +215,5 @@ class Corpus:
         return [span if span.isprintable() else self._on_one_line(span) for span in spans]
 
     def _on_one_line(self, span: str) -> str:
-        lines = span.replace(HIDDEN, "").replace("\u00ad", "").splitlines()
-        return self.vocabulary.space.join(filter(None, map(str.strip, lines)))
+        lines = span.replace(HIDDEN, "").replace(SOFT_HYPHEN, "").splitlines()
+        return self.vocabulary.space.join(" ".join(words) for line in lines if (words := line.split()))

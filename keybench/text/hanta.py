@@ -5,11 +5,14 @@ HanTa rates each distinct word once, and all sentences are then decoded together
 
 from functools import cache, lru_cache
 from importlib.resources import files
+from operator import itemgetter
+from struct import Struct
 
 import numpy as np
 from numpy.typing import NDArray
 
 from keybench.text.corpus import Corpus, Tags
+from keybench.text.endings import Endings
 from keybench.text.tags import Tag, by_prefix
 from keybench.text.viterbi import best_tags
 
@@ -62,6 +65,7 @@ _OPTIONS = 4  # tags considered for each word
 _LONGEST_WORD = 30  # HanTa's time is quadratic in a word's length, and the ending decides the tag
 _LONGEST_SENTENCE = 200
 _IMPOSSIBLE = -1e4
+_pack = Struct(f"{2 * _OPTIONS}f").pack
 
 
 class _Model:
@@ -85,7 +89,8 @@ class _Model:
         np.maximum(self.transition, _IMPOSSIBLE, out=self.transition)
         names = [self._tagger.int2tag.get(tag, "") for tag in tags]
         self.coarse = np.array(list(map(by_prefix(prefixes), names)), np.uint8)
-        self._index = dict(zip(names, range(len(names)), strict=True))
+        self._index = index
+        self._endings = Endings(self._tagger, (hanta.EMPTY, hanta.START)) if language == "en" else None
         self._prior = [self._tagger.LP_wtag.get(tag, 0.0) for tag in tags]
         self._case = np.array(
             [
@@ -98,16 +103,22 @@ class _Model:
         self._noun = int(np.flatnonzero(self.coarse == Tag.NOUN)[0])
         self.rate_word = lru_cache(maxsize=300_000)(self._rate_word)
 
-    def _rate_word(self, word: str) -> tuple[float, ...]:
-        """The word's likeliest tags, and then ln P(word | tag) for each."""
-        rated = [
-            (self._index[name], joint)
-            for name, joint in self._tagger.tag_word(word, casesensitive=False)
-            if name in self._index
-        ]
-        rated = rated[:_OPTIONS] or [(self._noun, 0.0)]
+    def _rate_word(self, folded: str) -> bytes:
+        """The word's likeliest tags, and then ln P(word | tag) for each, as 32-bit floats."""
+        rated = self._readings(self._stand_in(folded.strip() or "-"))[:_OPTIONS] or [(self._noun, 0.0)]
         rated += [(rated[0][0], _IMPOSSIBLE)] * (_OPTIONS - len(rated))
-        return *(tag for tag, _ in rated), *(joint - self._prior[tag] for tag, joint in rated)
+        return _pack(*[tag for tag, _ in rated], *[joint - self._prior[tag] for tag, joint in rated])
+
+    def _readings(self, word: str) -> list[tuple[int, float]]:
+        """Tags with ln P(word, tag), best first."""
+        if word in self._tagger.cache:
+            rated = sorted(self._tagger.cache[word], key=itemgetter(1), reverse=True)
+        elif self._endings:
+            rated = self._endings.rate(word)
+        else:
+            named = self._tagger.tag_word(word, casesensitive=False)
+            rated = [(self._tagger.tag2int[name], joint) for name, joint in named]
+        return [(self._index[tag], joint) for tag, joint in rated if tag in self._index]
 
     def _stand_in(self, word: str) -> str:
         """A form that the model knows, or can rate quickly, with the same tags."""
@@ -120,13 +131,15 @@ class _Model:
     def rate(self, corpus: Corpus) -> tuple[NDArray[np.int64], NDArray[np.float32]]:
         """Each token's possible tags and their log probabilities, both (tokens, options)."""
         vocabulary = corpus.vocabulary
-        rated = np.array(
-            [self.rate_word(self._stand_in(word.strip() or "-")) for word in vocabulary.folded], np.float32
-        )
-        options = rated[:, :_OPTIONS].astype(np.int64)[corpus.word]
+        packed = b"".join(map(self.rate_word, vocabulary.folded))
+        rated = np.frombuffer(packed, np.float32).reshape(-1, 2 * _OPTIONS)
+        word = corpus.word[
+            np.arange(len(corpus.word)) - corpus.is_designator
+        ]  # the 2 of "type 2" counts no things
+        options = rated[:, :_OPTIONS].astype(np.int64)[word]
         # A capital says nothing at the start of a sentence.
-        case = np.where(corpus.starts_sentence, 2, vocabulary.is_capitalized[corpus.word])
-        return options, rated[corpus.word, _OPTIONS:] + self._case[case[:, None], options]
+        case = np.where(corpus.starts_sentence, 2, vocabulary.is_capitalized[word])
+        return options, rated[word, _OPTIONS:] + self._case[case[:, None], options]
 
 
 model = cache(_Model)

@@ -1,24 +1,24 @@
-"""What keybench knows about each language: its stemmer, stop words and script."""
+"""What keybench knows about each language: its stemmer and script."""
 
 import threading
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 from itertools import islice
-from pathlib import Path
 
 import regex
 import Stemmer
 
 from keybench.errors import InputError
+from keybench.text.word_lists import stop_words
 
 StemWords = Callable[[Sequence[str]], list[str]]
 
-UNSPACED = frozenset({"zh", "ja"})
+UNSPACED = frozenset({"zh", "ja", "th"})
 _SCRIPT_LANGUAGES = {
     "Arabic": "ar fa ur",
     "Armenian": "hy",
     "Bengali": "bn",
-    "Cyrillic": "bg ru uk sr",
+    "Cyrillic": "ru bg uk sr",
     "Devanagari": "hi mr ne",
     "Greek": "el",
     "Gujarati": "gu",
@@ -45,19 +45,6 @@ _COUNTRY_CODES = {
 }
 _LATIN_LANGUAGES = "de fr es it pt nl sv da pl cs ro fi hu tr id"
 _SCRIPT_SAMPLE = 1000
-
-
-@cache
-def stop_words(language: str) -> frozenset[str]:
-    """Lower-case stop words; empty where there is no list.
-
-    English has its own, of function words only: the usual lists hold "system", "computer" and "web".
-    """
-    if language == "en":
-        return frozenset(Path(__file__).with_name("english_function_words.txt").read_text("utf-8").split())
-    import stopwordsiso
-
-    return frozenset(stopwordsiso.stopwords(language))
 
 
 @cache
@@ -95,6 +82,7 @@ def require_resources(language: str) -> None:
         )
 
 
+@cache
 def _scripts(language: str) -> set[str]:
     """Empty for a language whose scripts are not listed."""
     scripts = {script for script, codes in _SCRIPT_LANGUAGES.items() if language in codes.split()}
@@ -110,6 +98,18 @@ def _foreign_letter(language: str) -> regex.Pattern[str]:
 @cache
 def _script_runs() -> dict[str, regex.Pattern[str]]:
     return {script: regex.compile(rf"\p{{{script}}}+") for script in _SCRIPT_LANGUAGES}
+
+
+def is_written_in_latin(language: str) -> bool:
+    return "Latin" in (_scripts(language) or {"Latin"})
+
+
+def quoted_language(word: str, language: str) -> str | None:
+    """For a word in another script than the language's, the largest language that is written so."""
+    if not (_scripts(language) and _foreign_letter(language).match(word)):
+        return None
+    script = next((script for script, runs in _script_runs().items() if runs.match(word)), None)
+    return _SCRIPT_LANGUAGES[script].split()[0] if script else None
 
 
 def check_script(text: str, language: str, place: str) -> None:

@@ -53,7 +53,7 @@ def is_english_word(word: str) -> bool:
     return word in _lexicon()
 
 
-def _word_tag(word: str, folded: str) -> Tag:
+def word_tag(word: str, folded: str) -> Tag:
     name = _lexicon().get(folded)
     if name is not None and not (word.isupper() and len(word) > 1):
         return _penn_tag(name)
@@ -66,7 +66,7 @@ def _word_tag(word: str, folded: str) -> Tag:
 def tag(corpus: Corpus) -> Tags:
     """The lexicon's tags, with three corrections from the neighbouring words."""
     vocabulary = corpus.vocabulary
-    tags = np.array(list(map(_word_tag, vocabulary.words, vocabulary.folded)), np.uint8)[corpus.word]
+    tags = np.array(list(map(word_tag, vocabulary.words, vocabulary.folded)), np.uint8)[corpus.word]
     before = np.where(corpus.starts_sentence, Tag.PUNCTUATION, np.roll(tags, 1))
     in_noun_phrase = (before == Tag.ADJECTIVE) & ~np.roll(corpus.is_stop, 1)
     in_noun_phrase |= ~corpus.starts_sentence & np.roll(

@@ -6,8 +6,9 @@ from itertools import accumulate, groupby, pairwise
 import regex
 import sentencex
 
-from keybench.text.languages import stop_words
-from keybench.text.markup import BULLET, HEADING, RULE
+from keybench.text.markup.layout import BULLET, HEADING, RULE
+from keybench.text.markup.wording import BREAK
+from keybench.text.word_lists import stop_words
 
 _SHORT_LINE = 0.6  # of the usual line's length
 _NARROW, _WIDE = 40, 120  # the widths between which prose is usually wrapped
@@ -29,6 +30,8 @@ _BEFORE_A_NAME = {
     "fr": re.compile(r"\b(?:M|MM|Mmes?|Mlles?|Me|Mgr|Dr|Pr|Prof|Ste?)\.\s*$"),
     "nl": re.compile(r"\b(?i:mevr|mw)\.\s*$"),
 }
+_BREAK = re.compile(BREAK)
+_THAI_BREAK = re.compile(f"{BREAK}|(?<=[ก-๛]) +(?=[ก-ฮเ-ไ])")  # Thai ends a clause with a space
 _ORDINAL = re.compile(r"\b\d{1,3}\.\s*$")
 # A quotation is matched whole, so that the mark which closes it is not taken for inches.
 _FALSE_QUOTE = re.compile(
@@ -97,8 +100,9 @@ def sentence_starts(text: str, source: str, language: str, one_per_line: bool = 
     """
     if one_per_line:
         return [0, *accumulate(map(len, source.splitlines(keepends=True)))]
-    starts = []
-    for offset, end in pairwise([*_block_starts(source, language), len(text)]):
+    starts, breaks = [], (_THAI_BREAK if language == "th" else _BREAK).finditer(text)
+    blocks = sorted({*_block_starts(source, language), *(found.end() for found in breaks)})
+    for offset, end in pairwise([*blocks, len(text)]):
         flat = _flat(text[offset:end])
         found = (each["start_index"] for each in sentencex.get_sentence_boundaries(language, flat)[1:])
         starts += [offset, *(offset + start for start in found if not _is_false_end(flat, start, language))]

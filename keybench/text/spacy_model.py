@@ -12,22 +12,8 @@ import numpy as np
 from keybench.arrays import Flags
 from keybench.errors import InputError, require_extra
 from keybench.text.corpus import Corpus, Tags
-from keybench.text.tags import Tag
+from keybench.text.tags import UNIVERSAL, Tag
 
-_UNIVERSAL = {
-    "NOUN": Tag.NOUN,
-    "PROPN": Tag.PROPER_NOUN,
-    "ADJ": Tag.ADJECTIVE,
-    "VERB": Tag.VERB,
-    "AUX": Tag.AUXILIARY,
-    "ADV": Tag.ADVERB,
-    "NUM": Tag.NUMBER,
-    "ADP": Tag.ADPOSITION,
-    "DET": Tag.DETERMINER,
-    "PRON": Tag.PRONOUN,
-    "CCONJ": Tag.CONJUNCTION,
-    "SCONJ": Tag.CONJUNCTION,
-}
 _PENN_DETAIL = {"VBN": Tag.PARTICIPLE, "VBG": Tag.GERUND, "POS": Tag.POSSESSIVE}
 _LONGEST_PIECE = 10_000  # tokens; spaCy's memory grows with a document's length
 _LOCK = threading.Lock()
@@ -67,7 +53,7 @@ def _tokens(corpus: Corpus, name: str, with_entities: bool) -> Iterator[Any]:
 
 def tag(corpus: Corpus, name: str) -> Tags:
     tokens = _tokens(corpus, name, with_entities=False)
-    return np.array([_PENN_DETAIL.get(t.tag_) or _UNIVERSAL.get(t.pos_, Tag.OTHER) for t in tokens], np.uint8)
+    return np.array([_PENN_DETAIL.get(t.tag_) or UNIVERSAL.get(t.pos_, Tag.OTHER) for t in tokens], np.uint8)
 
 
 def entities(corpus: Corpus, name: str) -> Flags:

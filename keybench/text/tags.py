@@ -23,6 +23,23 @@ class Tag(IntEnum):
     OTHER = 15
 
 
+UNIVERSAL = {
+    "NOUN": Tag.NOUN,
+    "PROPN": Tag.PROPER_NOUN,
+    "ADJ": Tag.ADJECTIVE,
+    "VERB": Tag.VERB,
+    "AUX": Tag.AUXILIARY,
+    "ADV": Tag.ADVERB,
+    "NUM": Tag.NUMBER,
+    "ADP": Tag.ADPOSITION,
+    "DET": Tag.DETERMINER,
+    "PRON": Tag.PRONOUN,
+    "CCONJ": Tag.CONJUNCTION,
+    "SCONJ": Tag.CONJUNCTION,
+}
+FUNCTION_TAGS = (Tag.AUXILIARY, Tag.ADPOSITION, Tag.DETERMINER, Tag.PRONOUN, Tag.CONJUNCTION)
+
+
 def by_prefix(prefixes: Mapping[Tag, str]) -> Callable[[str], Tag]:
     """A map from a tagger's own tags, given the space-separated prefixes of each; the longest prefix wins."""
     table = {prefix: tag for tag, listed in prefixes.items() for prefix in listed.split()}

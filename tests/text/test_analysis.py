@@ -157,8 +157,8 @@ def test_every_english_analyzer_keeps_hyphenated_words_whole(analyzer):
 
 
 def test_a_language_without_a_tagger_says_so(caplog):
-    assert phrases("El cambio climático y la energía solar.", "es") == ["cambio climático", "energía solar"]
-    assert "no tagger for the language 'es'" in caplog.text
+    assert phrases("Zmiana klimatu i energia słoneczna.", "pl") == ["Zmiana klimatu", "energia słoneczna"]
+    assert "no tagger for the language 'pl'" in caplog.text
 
 
 def test_a_language_without_any_resources_never_gets_english_rules():

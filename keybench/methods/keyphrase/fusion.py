@@ -1,6 +1,6 @@
 from dataclasses import dataclass, field, replace
 from functools import cache
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
@@ -58,6 +58,7 @@ class Fusion(Portable, KeyphraseMethod):
     """
 
     citations = ("cormack2009",)
+    tuned_on = ("inspec", "semeval2010", "kpcrowd", "kp20k_sample")
     candidates: CandidateSelection = _ANY_PHRASE
     members: tuple[str | dict[str, Any], ...] = field(default=_MEMBERS, hash=False)
     k: Adjustable[Weight] = 30.0
@@ -93,6 +94,10 @@ class Fusion(Portable, KeyphraseMethod):
     @property
     def uses_tags(self) -> bool:
         return self.candidates.uses_tags or any(member.method.uses_tags for member in self._members)
+
+    @property
+    def placement(self) -> Literal["main", "anywhere"]:  # type: ignore[override]
+        return "main" if any(member.method.placement == "main" for member in self._members) else "anywhere"
 
     def outside_inputs(self) -> Any:
         return [member.method.outside_inputs() for member in self._members]

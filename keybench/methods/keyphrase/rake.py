@@ -9,6 +9,7 @@ from keybench.methods.base import Keyphrase, Portable
 from keybench.methods.keyphrase.shared.base import KeyphraseMethod, best_phrases
 from keybench.methods.keyphrase.shared.candidates import Candidates
 from keybench.methods.keyphrase.shared.selection import CandidateSelection
+from keybench.methods.keyphrase.shared.spans import with_repeated
 from keybench.methods.keyphrase.shared.terms import Terms
 from keybench.methods.state import State
 from keybench.text.corpus import Corpus
@@ -61,8 +62,5 @@ def _with_adjoined(chunks: Candidates, max_words: int) -> Candidates:
         & (corpus.sentence[start[1:]] == corpus.sentence[start[:-1]])
         & (joined_length <= max_words)
     )
-    pairs = Candidates.of_spans(corpus, start[:-1][is_pair], joined_length[is_pair])
-    repeated = pairs.only(pairs.count > 1).occurrences
-    start, length = np.append(start, repeated.start), np.append(length, repeated.length)
-    order = np.lexsort((length, start))
-    return Candidates.of_spans(corpus, start[order], length[order])
+    pairs = start[:-1][is_pair], joined_length[is_pair]
+    return Candidates.of_spans(corpus, *with_repeated(corpus, (start, length), pairs))

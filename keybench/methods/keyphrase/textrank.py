@@ -7,7 +7,8 @@ from keybench.data.model import Budget
 from keybench.methods.base import Keyphrase, Portable
 from keybench.methods.keyphrase.shared.base import KeyphraseMethod, best_phrases
 from keybench.methods.keyphrase.shared.candidates import Candidates
-from keybench.methods.keyphrase.shared.selection import CandidateSelection, runs
+from keybench.methods.keyphrase.shared.selection import CandidateSelection
+from keybench.methods.keyphrase.shared.spans import runs
 from keybench.methods.shared.graph import Damping, Window, pagerank, word_graph
 from keybench.methods.state import State
 from keybench.parameters import Fraction

@@ -34,6 +34,7 @@ class Coverage(Portable):
 
     task = "summaries"
     citations = ("gillick2009",)
+    tuned_on = ("duc2003", "scitldr")
     learn: bool = True
     word_weight: Adjustable[Weight] = 0.35
     threshold: Adjustable[Fraction] = 0.5

@@ -19,8 +19,8 @@ from keybench.metrics.porter import porter
 from keybench.metrics.protocols import SummaryProtocol
 from keybench.metrics.rouge.arrays import Texts, starts_of
 from keybench.metrics.rouge.resources import irregular_forms, smart_stop_words
-from keybench.text.languages import stop_words
 from keybench.text.sentences import split_sentences
+from keybench.text.word_lists import iso_stop_words
 
 logger = logging.getLogger(__name__)
 
@@ -191,4 +191,4 @@ class Tokenizer:
     def _stop_words(self) -> frozenset[str]:
         if self.stop_list == "none":
             return frozenset()
-        return smart_stop_words() if self.stop_list == "smart" else stop_words(self.language)
+        return smart_stop_words() if self.stop_list == "smart" else iso_stop_words(self.language)

@@ -104,6 +104,21 @@ class Candidates:
         return bounds_of_sizes(self.length)
 
     @cached_property
+    def longer_counts(self) -> tuple[Ints, Ints]:
+        """For each occurrence, the count of the commonest longer phrase that ends with it, and that starts with it."""
+        start, length, count = (
+            self.occurrences.start,
+            self.occurrences.length,
+            self.count[self.occurrences.candidate],
+        )
+        found = []
+        for edge in (start + length - 1, start):
+            by_length = np.zeros((length.max(initial=0) + 1, len(self.corpus.word)), np.int32)
+            by_length[length - 1, edge] = count
+            found.append(np.maximum.accumulate(by_length[::-1])[::-1][length, edge])
+        return found[0], found[1]
+
+    @cached_property
     def texts(self) -> list[str]:
         """The author's wording at the first occurrence."""
         return self.corpus.texts_of(self.start, self.start + self.length)

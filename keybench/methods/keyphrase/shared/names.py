@@ -18,7 +18,7 @@ class Links:
 
     tokens: Ints
     leads_to: Ints  # for each of those, that word
-    initials: Ints
+    is_initial: Flags  # of each token
     words_before: Ints  # each token, and then the total; the links' marks are not words
 
     @classmethod
@@ -30,6 +30,9 @@ class Links:
         is_capitalized = corpus.vocabulary.is_capitalized[corpus.word]
         at = 1 + np.flatnonzero(is_capitalized[:-2] & (corpus.start[1:-1] == corpus.end[:-2]))
         at = at[~corpus.starts_sentence[at] & ~corpus.starts_sentence[at + 1]]
+        at = at[corpus.vocabulary.among((".", "'s"))[corpus.word[at]]]
+        if not len(at):
+            return cls(at, at, np.zeros(len(corpus.word), bool), np.arange(len(corpus.word) + 1))
         marks = _folded(corpus, at)
         is_letter = corpus.end[at - 1] - corpus.start[at - 1] == 1
         first, after = _initials(corpus, at[(marks == ".") & is_letter] - 1, is_capitalized)
@@ -38,13 +41,14 @@ class Links:
         is_counted = np.ones(len(corpus.word), bool)
         is_counted[tokens[1::2]] = is_counted[possessives] = False
         leads_to = np.append(np.repeat(after, after - first), possessives + 1)
-        return cls(np.append(tokens, possessives), leads_to, tokens[::2], bounds_of_sizes(is_counted))
+        is_initial = np.zeros(len(corpus.word), bool)
+        is_initial[tokens[::2]] = True
+        return cls(np.append(tokens, possessives), leads_to, is_initial, bounds_of_sizes(is_counted))
 
     def joining(self, inside: Flags) -> Flags:
         """The tokens that are `inside`, and the links to them. A possessive also needs its owner."""
-        joined = inside.copy()
-        joined[self.initials] = True
-        has_owner = joined[self.tokens - 1] | np.isin(self.tokens, self.initials)
+        joined = inside | self.is_initial
+        has_owner = joined[self.tokens - 1] | self.is_initial[self.tokens]
         joined[self.tokens] = inside[self.leads_to] & has_owner
         return joined
 

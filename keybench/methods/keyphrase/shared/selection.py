@@ -7,19 +7,15 @@ from typing import Annotated, Literal
 
 import numpy as np
 
-from keybench.arrays import Fingerprints, Flags, Ints, bounds_of_sizes, ranges, segment_reduce
+from keybench.arrays import Fingerprints, Flags, bounds_of_sizes, ranges, segment_reduce
 from keybench.data.model import Document
+from keybench.methods.keyphrase.shared import spans
 from keybench.methods.keyphrase.shared.candidates import Candidates, span_fingerprints
 from keybench.methods.keyphrase.shared.names import Links
 from keybench.parameters import Positive, Range
 from keybench.text.analysis import Analyzer
 from keybench.text.corpus import Corpus
-from keybench.text.tags import Tag
-from keybench.text.tokens import tokenize
-
-Spans = tuple[Ints, Ints]  # first token and length, sorted by both
-
-_ADJECTIVE_AFTER_NOUN = frozenset({"fr", "es", "it", "pt", "ca", "ro", "gl"})
+from keybench.text.tokens import fold, tokenize
 
 
 @dataclass(frozen=True)
@@ -27,22 +23,26 @@ class CandidateSelection:
     """Which spans of a sentence are candidates.
 
     `noun_phrases`: the longest matches of `adjective* noun+`. `longest_runs`: of nouns and adjectives.
+    `terms`: noun phrases, their parts, and pairs of them such as "rule of law".
     `ngrams`: all n-grams between stop words and punctuation. `chunks`: only the longest of those.
     `inner_stop_ngrams`: n-grams that may hold stop words, but neither begin nor end with one.
     In Chinese the first two are the same: short runs and repeated spans.
     With `allowed`, a file with a phrase a line, the candidates are that list's phrases instead.
     """
 
-    kind: Literal["noun_phrases", "longest_runs", "ngrams", "chunks", "inner_stop_ngrams"] = "noun_phrases"
+    kind: Literal["noun_phrases", "longest_runs", "terms", "ngrams", "chunks", "inner_stop_ngrams"] = (
+        "noun_phrases"
+    )
     max_words: Annotated[int, Range(1, 20)] = 6
     min_characters: Positive = 2
     min_count: Positive = 1  # lowered for an item in which no phrase reaches it
     stop_words: tuple[str, ...] = ()  # words and phrases that no candidate may hold, in any inflection
+    keep_words: tuple[str, ...] = ()  # taken off the language's stop list, and counted as nouns
     allowed: Path | None = None
 
     @property
     def uses_tags(self) -> bool:
-        return self.allowed is None and self.kind in ("noun_phrases", "longest_runs")
+        return self.allowed is None and self.kind in ("noun_phrases", "longest_runs", "terms")
 
     def select(self, corpus: Corpus) -> Candidates:
         if self.allowed is not None:  # the file may change while a corpus is kept
@@ -56,6 +56,8 @@ class CandidateSelection:
         fits = (words_before[start + length] - words_before[start] <= self.max_words) & (
             characters >= self.min_characters
         )
+        if self.allowed is None:
+            fits &= ~corpus.is_designator[start]
         found = Candidates.of_spans(corpus, start[fits], length[fits])
         if self.allowed is not None:
             found = found.only(np.isin(found.fingerprint, listed_phrases(self.allowed, corpus.language)))
@@ -64,30 +66,41 @@ class CandidateSelection:
             found = found.only(found.count >= floor[found.item])
         return found
 
-    def _spans(self, corpus: Corpus) -> Spans:
+    def _spans(self, corpus: Corpus) -> spans.Spans:
         usable = ~_covered_by(self.stop_words, corpus)
         if self.allowed is not None:
-            return ngrams(corpus, usable, corpus.is_word, self.max_words)
-        if self.uses_tags and corpus.language == "zh":
-            return _chinese_terms(corpus, usable)
-        links = Links.of(corpus)
+            return spans.ngrams(corpus, usable, corpus.is_word, self.max_words)
+        kept = np.zeros(len(usable), bool)
+        if self.keep_words:
+            folded = {fold(word, corpus.language) for word in self.keep_words}
+            kept = corpus.vocabulary.among(folded)[corpus.word]
         if self.uses_tags:
-            inside = links.joining(usable & corpus.is_noun_or_adjective)
-            if self.kind == "longest_runs" or corpus.language in _ADJECTIVE_AFTER_NOUN:
-                return runs(inside, corpus.starts_sentence)
-            after_noun = (corpus.tag == Tag.ADJECTIVE) & np.roll(corpus.is_noun, 1)
-            start, length = runs(inside, corpus.starts_sentence | after_noun)
-            has_head = corpus.is_noun[start + length - 1]
-            return start[has_head], length[has_head]
-        is_content = usable & corpus.is_content
+            return self._tagged_spans(
+                corpus, usable, usable & (corpus.is_noun_or_adjective | kept), corpus.is_noun | kept
+            )
+        links, is_content = Links.of(corpus), usable & (corpus.is_content | kept)
         if self.kind == "chunks":
-            return runs(links.joining(is_content), corpus.starts_sentence)
-        inside = is_content if self.kind == "ngrams" else usable & corpus.vocabulary.has_letter[corpus.word]
-        at_edge = is_content.copy()
-        at_edge[links.initials] = True
-        start, length = ngrams(corpus, links.joining(inside), at_edge, self.max_words)
-        is_whole = ~np.isin(start + length - 1, links.initials)  # not "John F"
+            return spans.runs(links.joining(is_content), corpus.starts_sentence)
+        inside = is_content
+        if self.kind == "inner_stop_ngrams":
+            inside = is_content | (usable & corpus.vocabulary.has_letter[corpus.word])
+        start, length = spans.ngrams(
+            corpus, links.joining(inside), is_content | links.is_initial, self.max_words
+        )
+        is_whole = ~links.is_initial[start + length - 1]  # not "John F"
         return start[is_whole], length[is_whole]
+
+    def _tagged_spans(self, corpus: Corpus, usable: Flags, nominal: Flags, is_noun: Flags) -> spans.Spans:
+        if corpus.language == "zh":
+            return spans.chinese_phrases(corpus, usable, nominal, is_noun, all_parts=self.kind == "terms")
+        inside = Links.of(corpus).joining(nominal)
+        if self.kind == "terms":
+            return spans.terms(corpus, inside, is_noun, usable, self.max_words)
+        if not corpus.analyzer.has_tagger:
+            return spans.untagged_phrases(corpus, nominal)
+        if self.kind == "longest_runs":
+            return spans.runs(inside, corpus.starts_sentence)
+        return spans.noun_phrases(corpus, inside, is_noun)
 
 
 def _covered_by(phrases: tuple[str, ...], corpus: Corpus) -> Flags:
@@ -108,50 +121,6 @@ def _covered_by(phrases: tuple[str, ...], corpus: Corpus) -> Flags:
         start = start[np.isin(span_fingerprints(corpus, start, np.full(len(start), size)), listed)]
         covered[ranges(start, np.full(len(start), size))] = True
     return covered
-
-
-def runs(inside: Flags, breaks_before: Flags) -> Spans:
-    """The longest runs of tokens that are `inside`. The first token must be a break."""
-    continues = inside & np.roll(inside, 1) & ~breaks_before
-    start = np.flatnonzero(inside & ~continues)
-    return start, np.flatnonzero(inside & ~np.roll(continues, -1)) - start + 1
-
-
-def ngrams(corpus: Corpus, inside: Flags, at_edge: Flags, max_words: int) -> Spans:
-    """All spans of tokens that are `inside`, within a sentence, whose first and last tokens are `at_edge`."""
-    run_start, run_length = runs(inside, corpus.starts_sentence)
-    first = ranges(run_start, run_length)
-    words_before = Links.of(corpus).words_before
-    reach = np.searchsorted(words_before, words_before[first] + max_words, "right") - 1
-    room = (np.minimum(np.repeat(run_start + run_length, run_length), reach) - first) * at_edge[first]
-    start, length = np.repeat(first, room), ranges(np.ones(len(room), np.int64), room)
-    ends_well = at_edge[start + length - 1]
-    return start[ends_well], length[ends_well]
-
-
-def _chinese_terms(corpus: Corpus, usable: Flags) -> Spans:
-    """Runs of one or two nouns and adjectives, and repeated spans of up to three words that hold a noun.
-
-    Chinese stacks nouns without a break and builds terms of verbs, so the longest runs are seldom terms.
-    A repeated span counts unless it only ever occurs inside one longer span.
-    """
-    nominal = usable & corpus.is_noun_or_adjective
-    inside = nominal | (usable & (corpus.tag == Tag.VERB) & ~corpus.is_stop & (corpus.end - corpus.start > 1))
-    start, length = ngrams(corpus, inside, inside, 3)
-    spans = Candidates.of_spans(corpus, start, length)
-    candidate = spans.occurrences.candidate
-    count, count_at = spans.count[candidate], np.zeros((len(inside) + 1, 5), np.int64)  # by start and length
-    count_at[start, length] = count
-    recurs = count > np.maximum(np.maximum(count_at[start, length + 1], count_at[start - 1, length + 1]), 1)
-    run_start, run_length = runs(nominal, corpus.starts_sentence)
-    run_at = np.bincount(run_start, run_length, len(inside))
-    nouns_before = bounds_of_sizes(corpus.is_noun)
-    is_term = recurs | ((run_at[start] == length) & (length <= 2))
-    is_term &= (corpus.tag[start + length - 1] != Tag.ADJECTIVE) & (
-        nouns_before[start + length] > nouns_before[start]
-    )
-    kept = (np.bincount(candidate, is_term, len(spans)) > 0)[candidate]
-    return start[kept], length[kept]
 
 
 def phrase_fingerprints(phrases: list[str], language: str) -> Fingerprints:

@@ -12,8 +12,9 @@ from numpy.typing import NDArray
 from keybench.arrays import Floats, Ints
 from keybench.errors import InputError
 from keybench.text.corpus import Corpus
-from keybench.text.languages import snowball, stop_words
+from keybench.text.languages import snowball
 from keybench.text.tags import Tag
+from keybench.text.word_lists import stop_words
 from keybench.text.wordnet import wordnet
 
 _PART_OF_SPEECH = {
