@@ -69,8 +69,8 @@ def distinct_pairs(abstracts: list[list[str]], peers: list[str]) -> list[dict]:
     ours_s, ours = fastest(lambda: rouge_table(summaries, references, "rouge-score"))
     rows = []
     for peer in peers:
-        peer_s, scores = fastest(lambda peer=peer: peer_scores(peer, summaries, references), repeats=1)
-        target = 25 if peer == "rouge-score" else None
+        repeats, target = (1, 25) if peer == "rouge-score" else (3, 2)
+        peer_s, scores = fastest(lambda peer=peer: peer_scores(peer, summaries, references), repeats)
         rows.append(
             row(f"ROUGE, {PAIRS:,} distinct pairs", peer, ours_s, peer_s, target, ours - f_values(scores))
         )

@@ -49,7 +49,7 @@ def segment_sum(values: NDArray[Any], bounds: Ints) -> NDArray[Any]:
 
 def divide(numerator: Any, denominator: Any) -> Floats:
     """The quotient, or 0 where the denominator is 0."""
-    quotient = np.zeros(np.broadcast_shapes(np.shape(numerator), np.shape(denominator)))
+    quotient = np.zeros(np.broadcast(numerator, denominator).shape)
     return np.divide(numerator, denominator, out=quotient, where=np.not_equal(denominator, 0))
 
 

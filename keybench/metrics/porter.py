@@ -31,10 +31,18 @@ class _Step:
 
     def __init__(self, rules: str, least_measure: int) -> None:
         self.rules, self.least_measure = _rules(rules), least_measure
-        self.suffixes = tuple(self.rules)
+        self.by_ending = {
+            ending: tuple(suffix for suffix in self.rules if suffix.endswith(ending))
+            for ending in {suffix[-2:] for suffix in self.rules}
+        }
 
     def __call__(self, word: str) -> str:
-        suffix = next(filter(word.endswith, self.suffixes))
+        """Only for a word whose last two letters are in `by_ending`."""
+        for suffix in self.by_ending[word[-2:]]:
+            if word.endswith(suffix):
+                break
+        else:
+            return word
         base = word[: -len(suffix)]
         if suffix == "ion" and not base.endswith(("s", "t")):
             return word
@@ -64,7 +72,7 @@ _ASCII_SHAPES = bytes(
 def _shape(word: str) -> bytes:
     """c for each consonant and v for each vowel. A y is a vowel after a consonant."""
     shape = word.encode("ascii", "replace").translate(_ASCII_SHAPES)
-    if b"y" not in shape:
+    if "y" not in word:
         return shape
     letters = bytearray(shape)
     for at, letter in enumerate(shape):
@@ -115,7 +123,8 @@ def porter(word: str, dialect: Dialect = "nltk") -> str:
         return word
     if is_nltk and word in _NLTK_IRREGULAR:
         return _NLTK_IRREGULAR[word]
-    word = _without_inflection(word, is_nltk)
+    if word[-1] in "sdg":
+        word = _without_inflection(word, is_nltk)
     if word[-1] == "y":
         shape = _shape(word[:-1])
         if (len(shape) > 1 and shape.endswith(b"c")) if is_nltk else b"v" in shape:
@@ -123,7 +132,7 @@ def porter(word: str, dialect: Dialect = "nltk") -> str:
     if is_nltk and word.endswith("logi") and _measure(word[:-3]):
         word = word[:-1]
     for step in _STEPS_2_TO_4[dialect]:
-        if word.endswith(step.suffixes):
+        if word[-2:] in step.by_ending:
             word = step(word)
     if word[-1] == "e" and _measure(word[:-1]) and not _is_short_syllable(word[:-1], is_nltk):
         word = word[:-1]

@@ -6,7 +6,8 @@ import pandas as pd
 import pytest
 
 from keybench.errors import InputError
-from keybench.metrics.rouge import engine
+from keybench.metrics.rouge import encoding, engine
+from keybench.metrics.rouge.arrays import looked_up
 from keybench.metrics.rouge.table import rouge_table
 
 
@@ -131,8 +132,21 @@ def test_a_row_depends_on_neither_the_other_items_nor_the_other_systems(monkeypa
     together = rouge_table(systems, references)
     assert together.index.names == ["system", "item"]
     monkeypatch.setattr(engine, "_BLOCK_CHARACTERS", 1)
+    monkeypatch.setattr(encoding, "_BYTES_KEPT", 12)
     for name, summaries in systems.items():
         np.testing.assert_array_equal(together.loc[name], rouge_table(summaries, references))
+
+
+@pytest.mark.parametrize("size", [0, 1, 20_000])
+def test_the_hash_table_finds_what_a_set_does(size):
+    known, wanted = (
+        np.random.default_rng(seed).integers(0, 30_000, n) << 32 for seed, n in ((0, size), (1, 999))
+    )
+    own, found = looked_up(known, wanted)
+    assert known[own].tolist() == known.tolist()
+    place_of = dict(zip(known.tolist(), own.tolist(), strict=True))
+    assert len(place_of) == len(set(own.tolist()))
+    assert found.tolist() == [place_of.get(value, -1) for value in wanted.tolist()]
 
 
 def test_any_sequence_of_strings_will_do():

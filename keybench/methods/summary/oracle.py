@@ -7,12 +7,13 @@ from typing import Literal
 
 import numpy as np
 
-from keybench.arrays import Floats, Ints, bounds_of_owners, divide, rounded
+from keybench.arrays import Floats, Ints, divide, rounded
 from keybench.data.model import Budget
 from keybench.methods.base import Batch, Oracle, Portable, Summary
 from keybench.methods.summary.shared.budget import cut, sizes
 from keybench.methods.summary.shared.sentences import Sentences
 from keybench.metrics.protocols import SummaryProtocol
+from keybench.metrics.rouge.encoding import Encoder
 from keybench.metrics.rouge.tokens import Tokenizer
 from keybench.parameters import Positive
 
@@ -60,9 +61,8 @@ Grams = Counter[tuple[int, ...]]
 
 def _grams(tokenizer: Tokenizer, texts: Sequence[str]) -> list[Grams]:
     """The words and word pairs of each text, as ROUGE's default protocol has them."""
-    encoded = tokenizer.encode(texts, np.zeros(len(texts), np.int64), by_sentence=False)
-    bounds = bounds_of_owners(encoded.sentence, len(texts)).tolist()
-    words = (encoded.term[start:end].tolist() for start, end in pairwise(bounds))
+    encoded = Encoder(tokenizer).encode(texts)
+    words = (encoded.term[start:end].tolist() for start, end in pairwise(encoded.bounds.tolist()))
     return [Counter([*zip(terms), *pairwise(terms)]) for terms in words]
 
 

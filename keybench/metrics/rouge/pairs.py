@@ -1,92 +1,105 @@
-"""Every summary beside every reference of its item, and the n-grams that they share."""
+"""Summaries, each beside one reference, and the n-grams that they share."""
 
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
-from keybench.arrays import Ints, ranges
-from keybench.metrics.rouge.arrays import Texts, distinct, join, numbered, starts_of
+from keybench.arrays import Ints, bounds_of_sizes, owners
+from keybench.metrics.rouge.arrays import Texts, looked_up, sizes_of
 
 
 class Grams(NamedTuple):
-    """Occurrences of n-grams: the token at which each starts, and its number."""
+    """Occurrences of n-grams, in order: the token at which each starts, its text, and its number."""
 
     at: Ints
+    text: Ints
     number: Ints
 
 
-class SharedGrams(NamedTuple):
-    """The references' n-grams, and those of the summaries that a reference of the same item has.
+class SharedGrams:
+    """The n-grams that a reference has in common with a summary beside it.
 
-    An n-gram has a different number in each item, so that equal numbers are always a match.
+    An n-gram's number is the index of one of its occurrences in `reference`. So it has another number in each
+    reference, and equal numbers are always a match. Each pair has a cell for each of its reference's occurrences.
     """
 
-    reference: Grams
-    summary: Grams
-    size: int
+    def __init__(self, reference: Grams, summary: Grams, reference_of: Ints) -> None:
+        """The n-grams come numbered in any way that keeps those of different references apart."""
+        own, found = looked_up(reference.number, summary.number)
+        is_found = np.zeros(len(own) + 1, bool)  # the last entry takes the -1 of those that were not
+        is_found[found] = True
+        shared, matched = is_found[own].nonzero()[0], (found >= 0).nonzero()[0]
+        number = np.empty(len(own), np.int64)
+        number[shared] = np.arange(len(shared))
+        self.reference = Grams(reference.at[shared], reference.text[shared], number[own[shared]])
+        self.summary = Grams(summary.at[matched], summary.text[matched], number[found[matched]])
+        first, after = (self.reference.text.searchsorted(reference_of + step) for step in (0, 1))
+        self.cell_bounds = bounds_of_sizes(after - first)
+        self.shift = self.cell_bounds[:-1] - first  # by pair, from an occurrence's index to its cell
 
+    def __len__(self) -> int:
+        return len(self.reference.at)
 
-def _shared(reference_at: Ints, reference_keys: Ints, summary_at: Ints, summary_keys: Ints) -> SharedGrams:
-    known, found, size = numbered(reference_keys, summary_keys)
-    kept = (found >= 0).nonzero()[0]
-    return SharedGrams(Grams(reference_at, known), Grams(summary_at[kept], found[kept]), size)
+    @cached_property
+    def _summary_cells(self) -> Ints:
+        return self.shift[self.summary.text] + self.summary.number
+
+    @cached_property
+    def _in_summary(self) -> Ints:
+        """By cell, how often the pair's summary has the n-gram of that number."""
+        return np.bincount(self._summary_cells, minlength=self.cell_bounds[-1])
+
+    def clipped(self, counts: Ints) -> Ints:
+        """By pair, the sum of its cells' counts, each no more than the summary's own."""
+        running = bounds_of_sizes(np.minimum(counts, self._in_summary))
+        return sizes_of(running[self.cell_bounds])
+
+    def hits(self) -> Ints:
+        """By pair, the sum over n-grams of the smaller of the two texts' counts."""
+        in_reference = np.zeros(self.cell_bounds[-1], np.int64)
+        in_reference[self._summary_cells] = np.bincount(self.reference.number)[self.summary.number]
+        return self.clipped(in_reference)
 
 
 class Side:
     """The references, or the summaries."""
 
     def __init__(self, texts: Texts) -> None:
-        self.sentence, self.sentence_text, self.item = texts.sentence, texts.sentence_text, texts.item
-        self.text = texts.sentence_text[texts.sentence]  # by token
-        self.lengths = np.bincount(self.text, minlength=len(texts.item))  # by text
-        self.word = np.full(len(self.text), -1)  # by token, its number as a shared unigram
+        self.texts, self.bounds = texts, texts.bounds
+        self.lengths, self.sentences = sizes_of(self.bounds), sizes_of(texts.first_sentence)  # by text
 
-    def extend(self, grams: Grams, distance: int, words: int) -> tuple[Ints, Ints]:
-        """Starts and keys of the grams followed, in the same text, by a shared word at that distance."""
-        inside = grams.at.searchsorted(len(self.text) - distance)
-        at, number = grams.at[:inside], grams.number[:inside]
-        following = self.word[at + distance]
-        kept = ((following >= 0) & (self.text[at + distance] == self.text[at])).nonzero()[0]
-        return at[kept], number[kept] * words + following[kept]
+    def words(self, start: Ints) -> Grams:
+        """Each text's words are numbered from its `start`."""
+        text = owners(self.bounds)
+        return Grams(np.arange(len(text)), text, start.repeat(self.lengths) + self.texts.term)
+
+    def extended(self, grams: Grams, words: Grams, distances: range) -> Grams:
+        """The n-grams that are followed, in their text, by one of the `words` at one of the distances."""
+        word = np.full(self.bounds[-1] + distances[-1], -1)
+        word[words.at] = words.number
+        later = grams.at[:, None] + np.array(distances)  # (n-grams, distances)
+        following = word[later]
+        kept = np.flatnonzero((following >= 0) & (later < self.bounds[1:][grams.text, None]))
+        gram = kept // len(distances)
+        return Grams(grams.at[gram], grams.text[gram], grams.number[gram] << 32 | following.take(kept))
+
+    def without_last(self, words: Grams) -> Grams:
+        is_kept = words.at + 1 < self.bounds[1:][words.text]
+        return Grams(*(column[is_kept] for column in words))
 
 
 class Pairs:
-    """References must be in order of item. A summary's pairs lie together, in the order of the references."""
+    """A summary has a text for each of its pairs, while a reference serves all of its own."""
 
-    def __init__(self, references: Texts, summaries: Texts) -> None:
-        self.references, self.summaries = Side(references), Side(summaries)
-        per_item = np.bincount(references.item)
-        self.sizes = per_item[summaries.item]  # by summary, as is `first`
-        self.first = starts_of(self.sizes)
-        first_reference = starts_of(per_item)[summaries.item]
-        self._shift = self.first - first_reference
-        self.summary = np.arange(len(self.sizes)).repeat(self.sizes)  # by pair, as is `reference`
-        self.reference = ranges(first_reference, self.sizes)
-
-        terms = max(references.term.max(initial=0), summaries.term.max(initial=0)) + 1
-        self.words = _shared(
-            np.arange(len(references.term)),
-            (references.item * terms)[self.references.text] + references.term,
-            np.arange(len(summaries.term)),
-            (summaries.item * terms)[self.summaries.text] + summaries.term,
-        )
-        self.references.word = self.words.reference.number
-        self.summaries.word[self.words.summary.at] = self.words.summary.number
+    def __init__(self, references: Texts, summaries: Texts, reference_of: Ints) -> None:
+        self.references, self.summaries, self.reference_of = Side(references), Side(summaries), reference_of
+        start = np.arange(len(self.references.lengths)) << 32
+        self.words = self._shared(self.references.words(start), self.summaries.words(start[reference_of]))
         self._ngrams = [self.words]
 
-    def index(self, summary: Ints, reference: Ints) -> Ints:
-        return self._shift[summary] + reference
-
-    def add_up(self, summary: Ints, reference: Ints, values: Ints) -> Ints:
-        """By pair, the sum of its values."""
-        return np.bincount(self.index(summary, reference), values, len(self.summary)).astype(np.int64)
-
-    def _extended(self, grams: SharedGrams, distances: range) -> SharedGrams:
-        columns = []
-        for side, own in ((self.references, grams.reference), (self.summaries, grams.summary)):
-            parts = [side.extend(own, distance, self.words.size) for distance in distances]
-            columns += [np.concatenate(column) for column in zip(*parts, strict=True)]
-        return _shared(*columns)
+    def __len__(self) -> int:
+        return len(self.reference_of)
 
     def ngrams(self, n: int) -> SharedGrams:
         while len(self._ngrams) < n:
@@ -98,22 +111,16 @@ class Pairs:
         return self._extended(self.words, range(1, gap + 2))
 
     def words_but_the_last(self) -> SharedGrams:
-        def cut(side: Side, grams: Grams) -> Grams:
-            kept = grams.at + 1 < side.lengths.cumsum()[side.text[grams.at]]
-            return Grams(grams.at[kept], grams.number[kept])
+        return self._shared(
+            self.references.without_last(self.words.reference),
+            self.summaries.without_last(self.words.summary),
+        )
 
-        reference, summary, size = self.words
-        return SharedGrams(cut(self.references, reference), cut(self.summaries, summary), size)
+    def _shared(self, reference: Grams, summary: Grams) -> SharedGrams:
+        return SharedGrams(reference, summary, self.reference_of)
 
-    def overlap(self, grams: SharedGrams) -> Ints:
-        """By pair, the sum over n-grams of the smaller of the two counts."""
-
-        def counted(side: Side, own: Grams) -> tuple[Ints, Ints, Ints]:
-            shift = len(side.item).bit_length()
-            keys, counts = distinct(own.number << shift | side.text[own.at])
-            return keys >> shift, keys & ((1 << shift) - 1), counts
-
-        reference_gram, reference, available = counted(self.references, grams.reference)
-        summary_gram, summary, used = counted(self.summaries, grams.summary)
-        i, j = join(reference_gram, summary_gram, grams.size)
-        return self.add_up(summary[i], reference[j], np.minimum(used[i], available[j]))
+    def _extended(self, grams: SharedGrams, distances: range) -> SharedGrams:
+        return self._shared(
+            self.references.extended(grams.reference, self.words.reference, distances),
+            self.summaries.extended(grams.summary, self.words.summary, distances),
+        )

@@ -1,10 +1,12 @@
 """ROUGE for lists of strings."""
 
 from collections.abc import Iterable, Mapping, Sequence, Set
+from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from keybench.collector import collector_paused
 from keybench.data.markers import without_markers
 from keybench.errors import InputError, unknown_name
 from keybench.metrics.names import DEFAULT_METRICS, family_of, unknown_metric
@@ -62,6 +64,15 @@ def _metrics(metrics: str | Iterable[str] | None) -> list[str]:
     return list(dict.fromkeys(names))
 
 
+@lru_cache
+def _header(*names: str) -> "pd.Index":
+    """Making one takes a tenth of the time of a small call."""
+    import pandas as pd
+
+    return pd.Index(names)
+
+
+@collector_paused()
 def rouge_table(
     summaries: Iterable[str] | Mapping[str, Iterable[str]],
     references: Iterable[str | Sequence[str]],
@@ -103,6 +114,6 @@ def rouge_table(
     if isinstance(summaries, Mapping):
         index = pd.MultiIndex.from_product([list(summaries), range(len(gold))], names=["system", "item"])
     columns = np.array([values[name].ravel() for name in names]).reshape(len(names), len(systems) * len(gold))
-    table = pd.DataFrame(columns.T, index=index, columns=names)
+    table = pd.DataFrame(columns.T, index=index, columns=_header(*names).copy(), copy=False)
     table.attrs["signature"] = signature(tokenizer.choices())
     return table
