@@ -71,9 +71,10 @@ class _Calls:
                     Request(digest(state_key, self.input_key(number)), self.documents[number].id, number)
                     for number in members
                 ]
-                self.prepare(
-                    [self.documents[each.input] for each in requests if each.key not in store.values]
-                )
+                unanswered = [self.documents[each.input] for each in requests if each.key not in store.values]
+                self.prepare(unanswered)
+                if unanswered:
+                    method.warm_up(self.analysis.analyzer.language)
                 self.clock.lap()
                 found = answers(
                     self._metered(fold),

@@ -97,6 +97,9 @@ class Method:
     def fit(self, training: Training) -> State:
         return State()
 
+    def warm_up(self, language: str) -> None:
+        """Of a method with a `batch`: work that its time shouldn't count, such as loading a model."""
+
     def predict(self, corpus: Corpus, state: State, budget: Budget) -> Sequence[Prediction]:
         """One prediction for each item, which must not depend on the corpus's other items."""
         raise NotImplementedError

@@ -1,12 +1,15 @@
 """Methods that run a pretrained model as it is."""
 
 from dataclasses import dataclass
-from typing import Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from keybench.errors import SetupError
 from keybench.methods.base import Method
 from keybench.models.hub import Checkpoint
-from keybench.models.settings import ModelSettings
+from keybench.models.settings import Kind, ModelSettings
+
+if TYPE_CHECKING:
+    from keybench.models.embedding import SentenceEncoder
 
 TRUNCATED = "input truncated"
 
@@ -16,6 +19,7 @@ class ModelMethod(ModelSettings, Method):
     """It runs in the main process, on one copy of the model, and each document's answer is cached."""
 
     extra: ClassVar[tuple[str, str] | None] = ("neural", "torch")
+    kind: ClassVar[Kind] = "encoder"
     english_model: ClassVar[Checkpoint | None] = None  # the defaults
     multilingual_model: ClassVar[Checkpoint | None] = None
     batch = 16
@@ -28,6 +32,12 @@ class ModelMethod(ModelSettings, Method):
                 "Set the method's `model` to one for that language."
             )
         return default
+
+    def loaded(self, language: str) -> Any:
+        return self.transformer(self.kind, self.default_model(language))
+
+    def warm_up(self, language: str) -> None:
+        self.loaded(language)
 
     def outside_inputs(self) -> Any:
         record = self.checkpoint(self.english_model).record()
@@ -48,3 +58,6 @@ class EmbeddingMethod(ModelMethod):
         "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
         "e8f8c211226b894fcb81acc59f3b34ba3efd5f42",
     )
+
+    def loaded(self, language: str) -> "SentenceEncoder":
+        return self.sentence_encoder(self.default_model(language))

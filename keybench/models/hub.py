@@ -42,13 +42,11 @@ class Checkpoint:
         """Whether the hub may have a file that isn't here, as when another library has cached a part of the model."""
         if absolute(self.name).is_dir() or (self.folder() / file).exists():
             return False
-        from huggingface_hub import get_cached_repo_tree, try_to_load_from_cache
-        from huggingface_hub.errors import CachedRepoTreeNotFoundError
+        from huggingface_hub import try_to_load_from_cache
 
-        try:
-            return any(each.path == file for each in get_cached_repo_tree(self.name, revision=self.revision))
-        except CachedRepoTreeNotFoundError:  # a file that was asked for in vain leaves a mark, too
-            return try_to_load_from_cache(self.name, file, revision=self.revision) is None
+        if (missing := _missing(self.folder(), self.name)) is not None:
+            return file in missing
+        return try_to_load_from_cache(self.name, file, revision=self.revision) is None  # else sought in vain
 
 
 def locate(name: str, revision: str | None = None) -> Checkpoint:
@@ -105,6 +103,20 @@ def _cached(name: str, revision: str | None) -> Path | None:
     return next((Path(file).parent for file in found if isinstance(file, str)), None)
 
 
+def _missing(snapshot: Path, name: str) -> list[str] | None:
+    """The wanted files that a cached model lacks. None if the hub's list of its files isn't cached."""
+    from huggingface_hub import get_cached_repo_tree
+    from huggingface_hub.errors import CachedRepoTreeNotFoundError
+    from huggingface_hub.utils import filter_repo_objects
+
+    try:
+        listed = [each.path for each in get_cached_repo_tree(name, revision=snapshot.name)]
+    except CachedRepoTreeNotFoundError:
+        return None
+    wanted = filter_repo_objects(listed, allow_patterns=[*_FILES], ignore_patterns=[*_OTHER_FORMATS])
+    return [file for file in wanted if not (snapshot / file).exists()]
+
+
 @cache
 def _download(name: str, commit: str) -> Path:
     """Uses no connection once all the files are in the cache."""
@@ -113,8 +125,9 @@ def _download(name: str, commit: str) -> Path:
     cached = _cached(name, commit)
     if cached and files_in(cached, SAFETENSORS + ONNX):
         # Another library may have cached the model with fewer of its files, so the rest is fetched if it can be.
-        with suppress(Exception), disable_progress_bars():
-            _fetch(name, commit)
+        if _missing(cached, name) != []:
+            with suppress(Exception), disable_progress_bars():
+                _fetch(name, commit)
         return cached
     try:
         return retrying()(_fetch, name, commit)

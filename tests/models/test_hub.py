@@ -8,6 +8,7 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 import pytest
 
 from keybench.errors import InputError
+from keybench.models import hub
 from keybench.models.hub import locate
 
 pytest.importorskip("huggingface_hub")
@@ -63,6 +64,14 @@ def test_a_cached_model_is_found_behind_a_proxy_that_refuses_and_offline(tmp_pat
     assert may_lack == "False False True"
     assert found == [f"{COMMIT} weights False"] * 2
     assert "'lab/absent' is not a folder, and can't be fetched" in refusal
+
+
+def test_a_downloaded_model_is_found_without_a_connection(hub_model, monkeypatch):
+    checkpoint = locate(hub_model("sentence-transformers/all-MiniLM-L6-v2"))
+    folder, fetched = checkpoint.folder(), []
+    hub._download.cache_clear()
+    monkeypatch.setattr(hub, "_fetch", lambda *arguments: fetched.append(arguments))
+    assert (checkpoint.folder(), checkpoint.may_lack("absent.json"), fetched) == (folder, False, [])
 
 
 def test_a_folders_revision_follows_its_files_and_not_its_place(tmp_path):

@@ -25,7 +25,7 @@ class EmbedRank(EmbeddingMethod, ModelRanker):
     diversity: Fraction = 0.0
 
     def rate(self, passages: list[Passage], candidates: Candidates) -> Iterator[tuple[Floats, bool]]:
-        encoder = self.sentence_encoder(self.default_model(candidates.corpus.language))
+        encoder = self.loaded(candidates.corpus.language)
         phrases = encoder.embed(candidates.texts)
         documents = encoder.embed_whole([passage.text for passage in passages])
         for passage, document in zip(passages, documents, strict=True):

@@ -50,7 +50,7 @@ class KeyBert(EmbeddingMethod):
             )
 
     def predict(self, corpus: Corpus, state: State, budget: Budget) -> list[list[Keyphrase]]:
-        encoder = self.sentence_encoder(self.default_model(corpus.language))
+        encoder = self.loaded(corpus.language)
         texts = [item.text for item in corpus.items]
         found = [self._ngrams(_words(corpus, item), corpus.vocabulary.space) for item in range(len(corpus))]
         vectors = encoder.embed([*texts, *(phrase for spans in found for phrase in spans)])

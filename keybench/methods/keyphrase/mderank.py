@@ -32,7 +32,7 @@ class MdeRank(ModelRanker):
 
     def rate(self, passages: list[Passage], candidates: Candidates) -> Iterator[tuple[Floats, bool]]:
         corpus = candidates.corpus
-        model = self.transformer("encoder", self.default_model(corpus.language))
+        model = self.loaded(corpus.language)
         mask = model.tokenizer.mask_token_id
         if mask is None:
             raise SetupError(f"mderank needs a model with a mask token, such as BERT. {self.model} has none.")

@@ -27,6 +27,7 @@ class PromptRank(ModelRanker):
 
     citations = ("kong2023",)
     version = "1"
+    kind = "seq2seq"
     english_model = Checkpoint("google-t5/t5-base", "a9723ea7f1b39c1eae772870f3b547bf6ef7e6c1")
     batch = 4
 
@@ -42,7 +43,7 @@ class PromptRank(ModelRanker):
 
     def rate(self, passages: list[Passage], candidates: Candidates) -> Iterator[tuple[Floats, bool]]:
         corpus = candidates.corpus
-        model = self.transformer("seq2seq", self.default_model(corpus.language))
+        model = self.loaded(corpus.language)
         from keybench.models.likelihood import log_probabilities
 
         # As in the authors' code, the decoder's start token takes the place of the prompt's first.

@@ -36,6 +36,7 @@ _CHARACTERS_A_WORD = 1.6  # where no spaces part them
 @dataclass(frozen=True)
 class Generator(ModelMethod, TextMethod):
     version = "1"
+    kind = "seq2seq"
     batch = 8
 
     prefix: str | None = None  # None, here and in the next two: the model's own
@@ -60,7 +61,7 @@ class Generator(ModelMethod, TextMethod):
         return tuple(filter(None, [_PAPERS.get(config.get("model_type"))]))
 
     def answer(self, texts: list[str], context: Context) -> list[Answer]:
-        model = self.transformer("seq2seq", self.default_model(context.language))
+        model = self.loaded(context.language)
         from keybench.models import generation, loading
 
         changes = self._settings_for_task(model)

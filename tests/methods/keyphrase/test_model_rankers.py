@@ -1,5 +1,7 @@
 """`embedrank`, `keybert`, `promptrank` and `mderank`."""
 
+import time
+
 import numpy as np
 import pytest
 
@@ -83,6 +85,16 @@ def test_a_model_that_cannot_be_loaded_fails_and_never_scores_as_empty(tmp_path,
     methods = {"broken": {"method": name, **settings}, "tfidf": "tfidf"}
     run = kb.compare(methods, [{"text": TEXT, "keyphrases": ["wave power"]}], allow_missing=True)
     assert set(run.scores["method"]) == {"tfidf"}
+
+
+def test_loading_is_not_timed_and_cached_answers_need_none(bert, monkeypatch):
+    loads = []
+    monkeypatch.setattr(MdeRank, "warm_up", lambda *_: loads.append(time.sleep(1.5)))
+    data = [{"text": "The tide.", "keyphrases": ["tide"]}]
+    MdeRank(model=bert).loaded("en")
+    runs = [kb.compare([MdeRank(model=bert)], data) for _ in range(2)]
+    assert len(loads) == 1
+    assert runs[0].results.cells[0].wall_seconds < 1.5
 
 
 def test_a_model_can_be_a_member_of_fusion(bert):
