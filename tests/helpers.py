@@ -50,6 +50,17 @@ def sample_records(task="keyphrases", split="test"):
     ]
 
 
+def save(path, content):
+    """A file, or a folder from a dict of its files."""
+    if isinstance(content, dict):
+        for name, member in content.items():
+            save(path / name, member)
+    else:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+    return path
+
+
 def write_jsonl(path, records):
     path = Path(path)
     path.parent.mkdir(parents=True, exist_ok=True)

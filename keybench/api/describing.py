@@ -9,7 +9,7 @@ from keybench.config.settings import settings_from
 from keybench.data.catalog.named_sets import is_named
 from keybench.data.model import Task
 from keybench.engine import describe as facts
-from keybench.engine.sources import dataset_to_describe
+from keybench.engine.loading import dataset_to_describe
 from keybench.errors import InputError
 
 

@@ -11,8 +11,9 @@ from keybench.config.settings import DEFAULT_BUDGET, PHRASES_KEPT, settings_from
 from keybench.data.catalog.named_sets import manifest
 from keybench.data.model import Task
 from keybench.engine.applying import train
+from keybench.engine.loading import idle_read_options, load_datasets, source
 from keybench.engine.material import Material
-from keybench.engine.sources import check_language, idle_read_options, load_datasets, source
+from keybench.engine.sources import check_language
 from keybench.errors import InputError
 from keybench.methods.base import Method
 from keybench.methods.model import Model

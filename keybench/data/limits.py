@@ -1,9 +1,11 @@
-"""The largest input that keybench takes. Both limits lie well above real use."""
+"""The largest input that keybench takes. The limits lie well above real use."""
 
 from keybench.errors import InputError
 
 DOCUMENT_CHARACTERS = 5_000_000
 UNPACKED_BYTES = 2_000_000_000
+COLUMNS = 10_000
+LATEX_CHARACTERS = 50_000  # in a field of a BibTeX entry
 
 
 def check_characters(count: int, place: str) -> None:

@@ -12,8 +12,9 @@ from keybench.config.settings import DEFAULT_BUDGET, PHRASES_KEPT, Settings
 from keybench.data.model import Budget, Dataset, System
 from keybench.digests import digest
 from keybench.engine.fingerprints import documents_digest
+from keybench.engine.loading import idle_read_options, load_datasets, source
 from keybench.engine.outside import Outputs, outside_systems
-from keybench.engine.sources import Source, check_language, idle_read_options, load_datasets, source
+from keybench.engine.sources import Source, check_language
 from keybench.errors import InputError
 from keybench.methods.base import Method, Oracle
 from keybench.methods.text import TextMethod

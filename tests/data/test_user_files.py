@@ -26,6 +26,7 @@ from keybench.data.read.user import (
     read_documents,
 )
 from keybench.errors import InputError
+from tests.helpers import save
 
 RECORDS = [
     {
@@ -70,16 +71,6 @@ def archive(members):
         for name, text in members.items():
             opened.writestr(name, text)
     return content.getvalue()
-
-
-def save(path, content):
-    if isinstance(content, dict):
-        for name, member in content.items():
-            save(path / name, member)
-    else:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(content.encode() if isinstance(content, str) else content)
-    return path
 
 
 def folder(text_name, gold_name, join="\n".join):

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable
 from typing import Any
 
+from keybench.data.limits import LATEX_CHARACTERS
 from keybench.data.read.columns import Row
 from keybench.errors import InputError
 
@@ -32,6 +33,11 @@ def bibliography_rows(text: str, place: str, suffix: str) -> list[Row] | None:
         raise InputError(f"{place} is in PubMed's or EndNote's own format. Export it as RIS, BibTeX or CSV.")
     else:
         return None
+    if records and not any(record.get("abstract") or record.get("AB") for record in records):
+        # Titles alone would be scored unseen. Without the column, the user is asked which is the text.
+        records = [
+            {name: record[name] for name in record if name not in ("abstract", "AB")} for record in records
+        ]
     return [Row(f"{place}, record {number}", record) for number, record in enumerate(records, 1)]
 
 
@@ -93,17 +99,23 @@ def _bibtex(text: str, place: str) -> list[dict[str, Any]]:
                 f"{place}, line {(block.start_line or 0) + 1}: not valid BibTeX. Check its braces."
             )
         if isinstance(block, Entry):
-            records.append({"title": "", "abstract": "", **_fields(block.fields), "id": block.key})
+            fields = _fields(block.fields, f"{place}, line {(block.start_line or 0) + 1}")
+            records.append({"title": "", "abstract": "", **fields, "id": block.key})
     if any("author_keywords" in record for record in records):  # then `keywords` are Scopus's index terms
         for record in records:
             record["index_keywords"] = record.pop("keywords", "")
     return _with_usable_ids(records)
 
 
-def _fields(fields: Iterable[Any]) -> dict[str, str]:
+def _fields(fields: Iterable[Any], place: str) -> dict[str, str]:
     values: dict[str, str] = {}
     for field in fields:
         name, value = field.key.lower(), " ".join(str(field.value).split())
+        if name in _LATEX_FIELDS and len(value) > LATEX_CHARACTERS:
+            raise InputError(
+                f"{place}: the {name} has {len(value):,} characters, and the limit in BibTeX is "
+                f"{LATEX_CHARACTERS:,}. Save long texts as JSON Lines or CSV."
+            )
         if value.startswith('"') and value.endswith('"') and value.count('"') == 2:
             value = value[1:-1]
         value = _without_latex(value) if name in _LATEX_FIELDS else value.replace("{", "").replace("}", "")
@@ -119,14 +131,8 @@ def _without_latex(value: str) -> str:
     escaped = _BARE_SIGN.sub(lambda sign: sign[1] or f"\\{sign[2]}", value)
     try:
         return " ".join(LatexNodes2Text().latex_to_text(escaped).split())
-    except (
-        RecursionError,
-        LookupError,
-        TypeError,
-        ValueError,
-        AttributeError,
-    ):  # a command without its arguments
-        return value
+    except (RecursionError, LookupError, TypeError, ValueError, AttributeError):
+        return value  # a command lacks its arguments
 
 
 def _with_usable_ids(records: list[dict[str, Any]]) -> list[dict[str, Any]]:

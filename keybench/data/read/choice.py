@@ -42,8 +42,8 @@ def choose_columns(rows: Sequence[Row], place: str, options: ReadOptions, task: 
     columns = options.roles(aliases).assign(rows, place)
     if not columns["text"]:
         raise InputError(
-            f"{place} has no text column among {name_some(names, 12)}. "
-            "Call it 'text' in the header, or name it with --column text=NAME."
+            f"{place} has no text column, such as 'text' or 'Abstract', among {name_some(names, 12)}. "
+            "Add one, or name it with --column text=NAME."
         )
     if _is_vague(columns, "text", options):
         _check_text(rows, place, columns, names)

@@ -23,14 +23,14 @@ DOCUMENT_ALIASES: Aliases = {
     "text": (
         "text",
         "abstract article body content document fulltext dialogue 正文 摘要 内容 文本 本文",
-        "abstracts articles contents documents texts texte",
+        "abstractnote abstracts articles contents documents texts texte",
         "doc source sources src input description",
     ),
     "keyphrases": (
         "keyphrases",
         "keyphrase keywords keyword keyterms goldkeyphrases goldkeywords 关键词 关键字 キーワード",
         "authorkeywords extractivekeyphrases+abstractivekeyphrases motsclés schlagwörter",
-        "tags",
+        "tags manualtags",
     ),
     "summaries": (
         "summaries",
@@ -144,7 +144,8 @@ class Roles:
         return []
 
     def count(self, columns: Sequence[Any]) -> int:
-        return sum(bool(self.candidates(role, columns)) for role in self.aliases)
+        names = set(columns)
+        return sum(bool(self.candidates(role, names)) for role in self.aliases)
 
     def assign(self, rows: Sequence[Row], place: str) -> dict[str, list[Any]]:
         """The columns of each role: none, one, or several that belong together."""

@@ -102,10 +102,8 @@ def parts_of(files: Files, place: str, reading: Reading) -> list[list[str]]:
         parts = [[source, *golds] for source, golds in aligned.items()]
     elif not texts:
         parts = [[name] for name in tables]
-    elif len(texts) + len(tables) < len(names) and len(tables) <= len(
-        texts
-    ):  # the texts have gold beside them
-        return []
+    elif len(texts) + len(tables) < len(names) and len(tables) <= len(texts):
+        return []  # the texts have gold beside them
     elif _is_export(files, texts[0], place, reading):  # as Web of Science's savedrecs.txt
         parts = [[name] for name in in_order(texts + tables)]
     elif len(tables) >= len(texts):

@@ -1,6 +1,7 @@
 """Plain text with a document a line, and with its gold on the same line of another file."""
 
 import json
+import logging
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
@@ -11,12 +12,16 @@ from keybench.data.catalog.collections.cleaning import in_order, lines_of
 from keybench.data.read.columns import ReadOptions, Row
 from keybench.errors import InputError
 
+logger = logging.getLogger(__name__)
+
 # test.source with test.target, test_src.txt with test_trg.txt, src-test.txt with tgt-test.txt, or with test.target2
 _SIDE = re.compile(
     r"(?<![a-z])(?:(?P<source>source|src)|(?:target|tgt|trg)(?:[._-]?\d++)?)(?![a-z/])", re.IGNORECASE
 )
 _NOT_LINES = re.compile(r"\.(?:csv|tsv|json|xlsx?|parquet|gz|zip|pdf|docx|html?)$", re.IGNORECASE)
 _WRAPPED_LINE = 120  # characters, at most
+_SHORTEST_ABSTRACT = 300  # characters
+_FEW, _MANY = 10, 1000  # lines
 
 
 def aligned_files(names: Iterable[str]) -> dict[str, list[str]]:
@@ -58,26 +63,31 @@ def line_rows(text: str, place: str) -> list[Row]:
     return [Row(f"{place}, line {number}", {"text": line}) for number, line in enumerate(_lines(text), 1)]
 
 
-def check_one_document(text: str, place: str, options: ReadOptions, fewest: int, shortest: int = 0) -> None:
-    """Refuse a text with so many lines, of such a length, that each could be a document of its own."""
-    if options.lines is None and _could_be_documents(text, fewest, shortest):
+def check_one_document(text: str, place: str, options: ReadOptions, is_scored: bool) -> None:
+    """Refuse a text whose lines could each be a document.
+
+    One to extract from or summarize often has a paragraph or a sentence a line, so that takes more of them.
+    """
+    lines = _whole_lines(text) if options.lines is None else []
+    count = len(set(lines))
+    is_collection = count >= _MANY or (count >= _MANY // 5 and median(map(len, lines)) >= _SHORTEST_ABSTRACT)
+    if is_collection or (is_scored and count >= _FEW):
         raise InputError(
-            f"{place} could be one document, or {len(_lines(text)):,} with a line each. "
+            f"{place} could be one document, or {len(lines):,} with a line each. "
             "Say which: --lines (read.lines=true) or --no-lines (read.lines=false)."
         )
+    if count >= 5 * _FEW:
+        logger.warning("%s is read as one document. If each of its lines is one, add --lines.", place)
 
 
-def _could_be_documents(text: str, fewest: int, shortest: int) -> bool:
-    """One document has wrapped lines, or blank lines between its paragraphs."""
+def _whole_lines(text: str) -> list[str]:
+    """None of a text that has wrapped lines, or blank lines between its paragraphs."""
     lines = _lines(text)
     filled = [line for each in lines if (line := each.strip())]
-    if len(set(filled)) < fewest or len(filled) < 0.9 * len(lines):
-        return False
-    length = median(map(len, filled))
-    are_whole = sum(line.endswith((".", "!", "?", "。")) or line[0].isupper() for line in filled) > 0.8 * len(
-        filled
-    )
-    return length >= shortest and (length > _WRAPPED_LINE or are_whole)
+    if len(filled) < max(_FEW, 0.9 * len(lines)):
+        return []
+    sentences = sum(line.endswith((".", "!", "?", "。")) or line[0].isupper() for line in filled)
+    return filled if median(map(len, filled)) > _WRAPPED_LINE or sentences > 0.8 * len(filled) else []
 
 
 def _lines(text: str) -> list[str]:

@@ -16,9 +16,15 @@ def joined(
     """One document for the rows of one id or, where they are only numbered, of one text."""
     groups: dict[Hashable, list[int]] = defaultdict(list)
     for index, document in enumerate(documents):
-        is_by_text = first_number is not None and document.summaries and any(document.sources)
+        is_by_text = first_number is not None and any(_gold(document)) and any(document.sources)
         groups[_wording(document) if is_by_text else document.id].append(index)
-    if len(groups) == len(documents) or (first_number is not None and not _is_long_form(documents, groups)):
+    if len(groups) == len(documents):
+        return documents
+    if first_number is not None and not _is_long_form(documents, groups):
+        decisions.state(
+            f"{len(documents) - len(groups):,} of its rows repeat an earlier text, and count as documents of "
+            "their own. To join their gold, give them one id."
+        )
         return documents
     if first_number is None:
         for group in groups.values():
@@ -33,20 +39,24 @@ def joined(
     return [replace(document, id=str(number)) for number, document in enumerate(whole, first_number)]
 
 
+def _gold(document: Document) -> tuple[Hashable, Hashable]:
+    return document.keyphrases, document.summaries
+
+
 def _wording(document: Document) -> Hashable:
     return document.title, document.sources, document.sections
 
 
 def _is_long_form(documents: list[Document], groups: dict[Hashable, list[int]]) -> bool:
     """Whether it is the rule that a text has several references. A test set may hold a few texts twice by chance."""
-    varied = (group for group in groups.values() if len({documents[index].summaries for index in group}) > 1)
+    varied = (group for group in groups.values() if len({_gold(documents[index]) for index in group}) > 1)
     return len(groups) > 1 and 2 * sum(map(len, varied)) >= len(documents)
 
 
 def _check_one_document(group: list[Document], places: list[str]) -> None:
     """Later rows may leave the text out, as merged cells do. Rows that only repeat the first are a mistake."""
     first = group[0]
-    adds_gold = len({(each.keyphrases, each.summaries) for each in group}) > 1
+    adds_gold = len(set(map(_gold, group))) > 1
     for document, place in zip(group[1:], places[1:], strict=True):
         if not adds_gold or (any(document.sources) and document.sources != first.sources):
             raise InputError(

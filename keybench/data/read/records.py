@@ -53,6 +53,11 @@ def documents_from_rows(
         entry.id for entry in documents if not (any(entry.sources) or entry.title or entry.sections)
     ]:
         logger.warning("%s: these documents have no text, and still count: %s.", place, name_some(empty))
+        decisions.state(f"These documents have no text, and still count: {name_some(empty)}.")
+    if bare := [
+        entry.id for entry in documents if entry.title and not (any(entry.sources) or entry.sections)
+    ]:
+        decisions.state(f"These documents have only a title, and still count: {name_some(bare)}.")
     return documents
 
 

@@ -9,6 +9,7 @@ from itertools import count, islice
 from pathlib import Path
 from typing import Any
 
+from keybench.data.limits import COLUMNS
 from keybench.data.read.columns import Roles, Row
 from keybench.data.read.reading import Reading
 from keybench.errors import InputError, name_some, unknown_name
@@ -184,11 +185,13 @@ def _header_index(lines: Sequence[Line], roles: Roles) -> int:
     return best
 
 
-def _column_names(header: Sequence[Any]) -> list[str]:
+def _column_names(header: Sequence[Any], place: str) -> list[str]:
     """Without the blank ones at the end. A repeated name gains spaces, so that its column isn't lost unseen."""
     names = [str(cell).strip() for cell in header]
     while not names[-1]:
         names.pop()
+    if len(names) > COLUMNS:
+        raise InputError(f"{place} has {len(names):,} columns, and the limit is {COLUMNS:,}. Remove some.")
     uses: dict[str, Iterator[int]] = defaultdict(count)
     return [name + " " * next(uses[name]) for name in names]
 
@@ -196,8 +199,8 @@ def _column_names(header: Sequence[Any]) -> list[str]:
 def _rows(lines: Sequence[Line], place: str, roles: Roles) -> list[Row]:
     if all(_is_blank(cells) for _, cells in lines):
         return []
-    (_, header), *body = lines[_header_index(lines, roles) :]
-    names = _column_names(header)
+    (first, header), *body = lines[_header_index(lines, roles) :]
+    names = _column_names(header, f"{place} {first}")
     rows = []
     for number, cells in body:
         if _is_blank(cells) or cells == header:

@@ -29,9 +29,6 @@ __all__ = [
 ]
 
 _DEFAULTS = ReadOptions()
-_FEWEST_LINES = 10  # that could be a data set
-# A text to summarize is often one long document with a paragraph or a sentence a line.
-_FEWEST_ABSTRACTS, _SHORTEST_ABSTRACT = 200, 300  # lines, and characters
 
 
 # Reading makes millions of objects and no cycles. Searching them for cycles would double its time.
@@ -42,7 +39,7 @@ def read_documents(
     """The documents in a file, a folder or an archive. A file that is just text is one document."""
     rows = read_rows(path, options.roles(), "text", options, decisions)
     if isinstance(rows, str):
-        check_one_document(rows, str(path), options, _FEWEST_LINES)
+        check_one_document(rows, str(path), options, is_scored=True)
         rows = [Row(str(path), {"id": path.stem, "text": rows})] if rows.strip() else []
         if decisions is not None:
             decisions.state("The whole file is one document.")
@@ -61,7 +58,7 @@ def read_texts(
         rows = rows_in(content, str(path), Reading(options.roles(), "text", options, decisions))
     if not isinstance(rows, str):
         return documents_from_rows(rows, str(path), options, decisions)
-    check_one_document(rows, str(path), options, _FEWEST_ABSTRACTS, _SHORTEST_ABSTRACT)
+    check_one_document(rows, str(path), options, is_scored=False)
     return [Document(path.stem, (rows,))]
 
 
