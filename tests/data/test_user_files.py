@@ -451,7 +451,11 @@ def test_the_task_follows_from_the_gold():
             dataset_from_documents("mine", documents, "en")
 
 
-WORDS = st.text("ab é字'\",;|\\[]()", min_size=1, max_size=8).map(lambda text: " ".join(f"x{text}".split()))
+WORDS = (
+    st.text("ab é字'\",;|\\[]()", min_size=1, max_size=8)
+    .filter(lambda text: "|||||" not in text)  # which separates the texts of a cluster
+    .map(lambda text: " ".join(f"x{text}".split()))
+)
 
 
 @given(st.lists(st.tuples(WORDS, st.lists(WORDS, min_size=2, max_size=4)), min_size=1, max_size=4))

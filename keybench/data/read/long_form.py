@@ -16,7 +16,8 @@ def joined(
     """One document for the rows of one id or, where they are only numbered, of one text."""
     groups: dict[Hashable, list[int]] = defaultdict(list)
     for index, document in enumerate(documents):
-        is_by_text = first_number is not None and any(_gold(document)) and any(document.sources)
+        is_a_piece = document.summaries or len(document.keyphrases or ()) == 1
+        is_by_text = first_number is not None and is_a_piece and any(document.sources)
         groups[_wording(document) if is_by_text else document.id].append(index)
     if len(groups) == len(documents):
         return documents
