@@ -4,8 +4,11 @@ import re
 
 # `<t>` and `<s>` open a sentence, so they never end a word: `list<t>` and `Set<S>` are text.
 _OPENING = r"<(?<!\w<)[tsS]>"
-_BETWEEN_SENTENCES = r"</[tsS]>|<[qn]>|<S_SEP>|\[X_SEP\]|\[unused[012]\]"
-_OF_MODELS = r"<(?i:p?eos|[bs]os|sep|pad)>|\[(?:CLS|SEP|PAD)\]|<\|(?:endoftext|im_end|eot_id)\|>"
+_BETWEEN_SENTENCES = r"</[tsSq]>|<[qn]>|</?sent>|<br ?/?>|<S_SEP>|\[X_SEP\]|\[unused[012]\]"
+_OF_MODELS = (
+    r"<(?i:p?eos|[bs]os|sep|pad|cls|eot)>|<extra_id_\d{1,2}>|\[(?:CLS|SEP|PAD|[BE]OS|START|STOP)\]"
+    r"|<\|(?:endoftext|end_of_text|im_end|eot_id)\|>"
+)
 # Every alternative starts with a bracket, which lets the search skip all other characters.
 MARKER = re.compile(f"{_OPENING}|{_BETWEEN_SENTENCES}|{_OF_MODELS}")
 _END_OF_TITLE = re.compile("<eos>", re.IGNORECASE)

@@ -14,7 +14,7 @@ from keybench.data.keyword_lines import WithoutKeywordLines, without_keyword_lin
 from keybench.data.model import Dataset, Document, Task
 from keybench.data.predictions.files import predicted_task
 from keybench.data.predictions.references import references_dataset
-from keybench.data.read.columns import DOCUMENT_ALIASES, ReadOptions
+from keybench.data.read.columns import ReadOptions
 from keybench.data.read.decisions import Decisions
 from keybench.data.read.streams import streamed_documents
 from keybench.data.read.user import dataset_from_documents, documents_from_records, read_documents
@@ -43,8 +43,7 @@ def source(given: Any, options: ReadOptions, task: Task | None = None) -> Source
         raise unknown_name("data set or file", given, named_sets.dataset_names())
     decisions = Decisions()
     if is_hub_address(given):
-        name, documents = hub_training(given, options)
-        decisions.used.update(DOCUMENT_ALIASES, ["separator"])
+        name, documents = hub_training(given, options, decisions, task)
     elif isinstance(given, str | Path):
         path = absolute(given)
         name, stream = name_of_file(path), streamed_documents(path, options, decisions, task)
@@ -99,10 +98,9 @@ def _own(
     """`without_gold` is the task of texts that have none."""
     decisions, options, facts = Decisions(), settings.read, dict[str, Any]()
     if is_hub_address(given):
-        found = hub_data(given, options, limit)
+        found = hub_data(given, options, limit, decisions, settings.task)
         name, documents, notes = found.name, found.documents, found.notes
         facts = {"train": found.train, "train_name": found.train_name, "trains_statistics": False}
-        decisions.used.update(DOCUMENT_ALIASES, ["separator"])
     elif isinstance(given, str | Path):
         path = absolute(given)
         name, documents, notes = (

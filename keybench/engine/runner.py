@@ -119,6 +119,7 @@ class _DatasetRun:
         return {
             system: [
                 {"id": each.id, key: output}
+                | ({"raw": outputs.raw[each.id]} if each.id in outputs.raw else {})
                 for each, output in zip(documents, outputs.predictions, strict=True)
             ]
             for system, outputs in self.comparison.outside.items()

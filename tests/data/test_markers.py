@@ -14,6 +14,9 @@ from keybench.data.markers import between_markers, title_and_text, without_marke
         "</s><s>One.<n>Two.</s><pad><pad>",
         "One. [X_SEP] Two. [SEP]",
         "One. <EOS> Two.",
+        "<sent> One. </sent> <sent> Two. </sent>",
+        "One.<br/>Two.<br>",
+        "[START] One. <extra_id_0> Two. [STOP]",
     ],
 )
 def test_markers_are_sentence_ends(text):

@@ -164,9 +164,56 @@ def from_file(tmp_path, name, text, **options):
     return PredictionReader(Dataset("data", documents(), "keyphrases"), **options).from_file(tmp_path / name)
 
 
-def test_lines_may_start_with_a_key(tmp_path):
-    text = "".join(f"{documents()[position].id}\t{TOPICS[position]}\n" for position in SHUFFLED)
-    assert from_file(tmp_path, "a.txt", text).predictions == RIGHT
+@pytest.mark.parametrize(
+    "start",
+    [
+        "{id}\t",
+        "{id} : ",
+        "{id}: ",
+        "{id},",
+        "{id} ",
+        "{id} | ",
+        "{row}\t",
+        "{line}. ",
+        "H-{row}\t-0.31\t",
+        "{text}\t",
+    ],
+)
+@pytest.mark.parametrize("ids", [(2, 20, 200, 2000, 21, 22), [f"C-{n}" for n in range(40, 46)], "uvwxyz"])
+def test_lines_may_start_with_a_key(tmp_path, start, ids):
+    data = documents(ids)
+    lines = (
+        start.format(id=data[row].id, row=row, line=row + 1, text=data[row].sources[0]) + TOPICS[row]
+        for row in SHUFFLED
+    )
+    (tmp_path / "a.txt").write_text("\n".join(lines) + "\n\n")
+    assert (
+        PredictionReader(Dataset("data", data, "keyphrases")).from_file(tmp_path / "a.txt").predictions
+        == RIGHT
+    )
+
+
+def test_a_first_phrase_is_no_key(tmp_path):
+    lines = [f"{topic} lore\tfacts" for topic in TOPICS]
+    assert from_file(tmp_path, "a.txt", "\n".join(lines)).predictions == [line.split("\t") for line in lines]
+    lines = [f"{year} floods;rain" for year in range(2001, 2007)]
+    assert from_file(tmp_path, "a.txt", "\n".join(lines)).predictions == [line.split(";") for line in lines]
+    (tmp_path / "a.txt").write_text("".join(f"{topic};facts\n" for topic in TOPICS))
+    with pytest.raises(InputError, match="'tides' could be the document's id"):
+        PredictionReader(Dataset("data", documents(TOPICS), "keyphrases")).from_file(tmp_path / "a.txt")
+
+
+def test_a_line_may_hold_its_line_breaks_as_backslash_n(tmp_path):
+    outputs = from_file(tmp_path, "a.txt", "Keywords:\\n- tides\\n- \\nu decay\n" * 6)
+    assert outputs.predictions == [["tides", "\\nu decay"]] * 6
+    assert outputs.raw["20"] == "Keywords:\n- tides\n- \\nu decay"
+
+
+def test_an_encoding_other_than_utf8_is_named(tmp_path):
+    (tmp_path / "a.txt").write_text("marées; côte\n" * 6, "utf-16")
+    outputs = PredictionReader(Dataset("data", documents(), "keyphrases")).from_file(tmp_path / "a.txt")
+    assert outputs.predictions[0] == ["marées", "côte"]
+    assert "utf-16" in outputs.notes[0].lower()
 
 
 def chat(text, reason="stop"):
@@ -221,7 +268,7 @@ def test_a_failed_request_is_a_missing_prediction(tmp_path, failure):
     text = batch_file([failure, chat("owls", "length"), *map(chat, TOPICS[2:])])
     with pytest.raises(InputError, match=r"no prediction for '2'.*--allow-missing"):
         from_file(tmp_path, "batch.jsonl", text)
-    predictions, notes = from_file(tmp_path, "batch.jsonl", text, allow_missing=True)
+    predictions, notes, _ = from_file(tmp_path, "batch.jsonl", text, allow_missing=True)
     assert predictions == [[], *RIGHT[1:]]
     assert "1 answers were cut off" in notes[0]
     assert "1 of the 6 documents have no prediction" in notes[2]

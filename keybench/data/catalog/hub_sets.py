@@ -9,8 +9,9 @@ from keybench.collector import collector_paused
 from keybench.data.catalog.hub import Address, Snapshot, snapshot
 from keybench.data.catalog.hub_layout import DEFAULT
 from keybench.data.catalog.hub_rows import HubSplit, hub_split
-from keybench.data.model import Document
+from keybench.data.model import Document, Task
 from keybench.data.read.columns import ReadOptions
+from keybench.data.read.decisions import Decisions
 from keybench.data.read.records import documents_from_rows
 
 _ROWS_AT_ONCE = 2000
@@ -30,38 +31,54 @@ class _Stream:
 
     split: HubSplit
     options: ReadOptions
+    task: Task | None
 
     def __iter__(self) -> Iterator[Document]:
         rows, count = self.split.rows(self.options), 0
         while some := list(islice(rows, _ROWS_AT_ONCE)):
-            for document in documents_from_rows(some, str(self.split), self.options):
+            for document in documents_from_rows(some, str(self.split), self.options, task=self.task):
                 count += 1
                 yield replace(document, id=f"{self.split.name}-{count}")
 
 
 @collector_paused()
-def hub_data(address: str, options: ReadOptions, limit: int | None = None) -> HubData:
+def hub_data(
+    address: str,
+    options: ReadOptions,
+    limit: int | None = None,
+    decisions: Decisions | None = None,
+    task: Task | None = None,
+) -> HubData:
     """The split to evaluate, and the training split beside it.
 
     Only `limit` documents are read, and one that shows there are more.
     """
     split = _split_at(address, "test")
-    rows = list(islice(split.rows(options), limit and limit + 1))
+    stream = split.rows(options)
+    rows = list(islice(stream, limit and limit + 1))
+    documents = documents_from_rows(rows, str(split), options, decisions, task)
+    if len(documents) < len(rows) and (later := list(stream)):  # a document's gold is spread over rows
+        documents = documents_from_rows(rows + later, str(split), options, decisions, task)
     train = split.sibling("train")
     train = None if train == split else train
     return HubData(
         _name(split),
-        documents_from_rows(rows, str(split), options),
-        train and _Stream(train, options),
+        documents,
+        train and _Stream(train, options, task),
         train and f"{_name(train)}/{train.name}",
         (f"The data is {split}.",),
     )
 
 
-def hub_training(address: str, options: ReadOptions) -> tuple[str, Iterable[Document]]:
-    """A name and the documents, by default of the training split."""
+def hub_training(
+    address: str, options: ReadOptions, decisions: Decisions | None = None, task: Task | None = None
+) -> tuple[str, Iterable[Document]]:
+    """A name and the documents, by default of the training split. The first rows show what was decided."""
     split = _split_at(address, "train")
-    return str(split), _Stream(split, options)
+    documents_from_rows(
+        list(islice(split.rows(options), _ROWS_AT_ONCE)), str(split), options, decisions, task
+    )
+    return str(split), _Stream(split, options, task)
 
 
 def _name(split: HubSplit) -> str:

@@ -10,7 +10,7 @@ from keybench.data.read.columns import DOCUMENT_ALIASES, ReadOptions, Roles, Row
 from keybench.errors import InputError, name_some
 
 ROLE = "predictions"
-OWN_COLUMNS = ("scores", "spans")  # of keybench's own files
+OWN_COLUMNS = ("scores", "spans", "raw")  # of keybench's own files
 
 _PLAIN_NAMES = {
     "keyphrases": ("keyphrases keyphrase keywords keyword phrases",),

@@ -11,7 +11,7 @@ from keybench.collector import collector_paused
 from keybench.data.model import Dataset, Document, Task
 from keybench.data.predictions import batches
 from keybench.data.predictions.alignment import Aligner, in_documents_order
-from keybench.data.predictions.answers import Parsed, cleaning_note, parse_answers, raised
+from keybench.data.predictions.answers import cleaning_note, parse_answers, raised
 from keybench.data.predictions.columns import (
     OWN_COLUMNS,
     ROLE,
@@ -26,6 +26,7 @@ from keybench.data.predictions.folders import system_files
 from keybench.data.predictions.lines import line_rows
 from keybench.data.read.cells import as_text, is_missing
 from keybench.data.read.columns import ReadOptions, Row, folded
+from keybench.data.read.decisions import Decisions
 from keybench.data.read.formats import read_rows
 from keybench.data.read.user import table_records
 from keybench.errors import InputError, name_some
@@ -38,6 +39,7 @@ _DEFAULTS = ReadOptions()
 class Outputs(NamedTuple):
     predictions: Sequence[Any]  # for each document: its phrases, best first, or its summary
     notes: Sequence[str] = ()  # what was decided in reading them
+    raw: Mapping[str, str] = {}  # by id, the answers that were cleaned, as they came
 
 
 def predicted_task(path: Path, options: ReadOptions = _DEFAULTS) -> Task | None:
@@ -57,12 +59,13 @@ class PredictionReader:
 
     @collector_paused()
     def from_file(self, path: Path) -> Outputs:
-        rows = read_rows(
-            path, prediction_roles(self.dataset.task, self.options), ROLE, self.options.as_hints()
-        )
+        decisions, documents = Decisions(), self.dataset.documents
+        roles = prediction_roles(self.dataset.task, self.options)
+        rows = read_rows(path, roles, ROLE, self.options.as_hints(), decisions)
         if isinstance(rows, str):
-            rows = line_rows(rows, path, ROLE, (len(self.dataset.documents), len(self._scored)))
-        return self._from_rows(rows, str(path))
+            rows = line_rows(rows, path, ROLE, (len(documents), len(self._scored)), documents)
+        outputs = self._from_rows(rows, str(path))
+        return outputs._replace(notes=[*decisions.notes(path.name), *outputs.notes])
 
     def from_values(self, label: str, given: Any) -> Outputs:
         """From a list in the documents' order, a dict by id, records, a DataFrame or a Series."""
@@ -99,14 +102,21 @@ class PredictionReader:
             notes.append(f"The predictions were paired with the documents by {pairing.basis}.")
         rows = in_documents_order(rows, pairing, len(documents), place)
         notes += self._missing(rows, columns, place)
-        answers = self._answers(rows, columns, place)
+        given = self._given(rows, columns, place)
+        texts, places = [document.text for document in documents], [row.place for row in rows]
+        answers = list(map(raised, parse_answers(given, texts, self.dataset.task, places, options.separator)))
         predictions = [answer.value for answer in answers]
 
         if rivals := could_be_predictions([name for name in others if name != pairing.column], rows, options):
             notes.append(f"The predictions were read from {name_some(columns)}.")
             if not any(folded(column) == folded(options.predictions) for column in columns):
                 check_not_the_gold(predictions, documents, rivals, f"{place}: {columns[0]!r}")
-        return Outputs(predictions, [*notes, *cleaning_note(answers)])
+        raw = {
+            document.id: as_text(output, place, ROLE)
+            for document, output, answer in zip(documents, given, answers, strict=True)
+            if answer.was_cleaned and isinstance(output, str)
+        }
+        return Outputs(predictions, [*notes, *cleaning_note(answers)], raw)
 
     def _missing(self, rows: list[Row], columns: list[Any], place: str) -> list[str]:
         """A null, which a failed call leaves, is as missing as no row. An empty list or text is a prediction."""
@@ -124,7 +134,7 @@ class PredictionReader:
         logger.warning("%s They score 0.", lack)
         return [f"{len(missing):,} of the {len(rows):,} documents have no prediction, and score 0."]
 
-    def _answers(self, rows: list[Row], columns: list[Any], place: str) -> list[Parsed[Any]]:
+    def _given(self, rows: list[Row], columns: list[Any], place: str) -> list[Any]:
         """Numbered columns with a phrase in each make one list. Records may also spell one name in several ways."""
         outputs = []
         for row in rows:
@@ -139,7 +149,4 @@ class PredictionReader:
             if len(cells) > 1 and (self.dataset.task == "summaries" or not is_a_phrase_a_cell):
                 raise several_systems(columns, place)
             outputs.append(cells if len(cells) > 1 else next(iter(cells), ""))
-        texts, places = [document.text for document in self._scored], [row.place for row in rows]
-        return list(
-            map(raised, parse_answers(outputs, texts, self.dataset.task, places, self.options.separator))
-        )
+        return outputs

@@ -9,6 +9,7 @@ from keybench.data.model import Dataset, Document, Task
 from keybench.data.predictions.columns import task_of
 from keybench.data.predictions.lines import KEY_COLUMN, line_rows
 from keybench.data.read.columns import DOCUMENT_ALIASES, ReadOptions, Row
+from keybench.data.read.decisions import Decisions
 from keybench.data.read.formats import read_rows
 from keybench.data.read.records import cell, documents_from_rows
 from keybench.data.read.user import dataset_from_documents
@@ -23,10 +24,10 @@ def references_dataset(
     name: str, paths: Sequence[Path], options: ReadOptions, task: Task | None, language: str
 ) -> Dataset:
     """The first file gives the documents. Each further one adds to their gold, by id or else line by line."""
-    task = task or _task(paths[0], options)
-    documents, has_ids = _read(paths[0], task, options, ())
+    task, decisions = task or _task(paths[0], options), Decisions()
+    documents, has_ids = _read(paths[0], task, options, decisions, ())
     for path in paths[1:]:
-        more, are_keyed = _read(path, task, options, [len(documents)])
+        more, are_keyed = _read(path, task, options, decisions, [len(documents)])
         if not (has_ids and are_keyed):
             if len(more) != len(documents):
                 raise InputError(
@@ -37,7 +38,8 @@ def references_dataset(
         documents = _joined(documents, more)
     if not any(document.gold(task) for document in documents):
         raise InputError(f"{paths[0]} holds no {task}.")
-    return dataset_from_documents(name, documents, language, task)
+    dataset = dataset_from_documents(name, documents, language, task)
+    return replace(dataset, notes=(*dataset.notes, *decisions.notes(name)))
 
 
 def _task(path: Path, options: ReadOptions) -> Task:
@@ -51,14 +53,16 @@ def _task(path: Path, options: ReadOptions) -> Task:
     return task
 
 
-def _read(path: Path, task: Task, options: ReadOptions, counts: Sequence[int]) -> tuple[list[Document], bool]:
+def _read(
+    path: Path, task: Task, options: ReadOptions, decisions: Decisions, counts: Sequence[int]
+) -> tuple[list[Document], bool]:
     """The file's documents, and whether it gives their ids. Gold is read as that of any data file is."""
     if path.is_dir():
         raise InputError(f"{path} is a folder. --references takes a file, and can be repeated.")
     roles = options.as_hints().roles(
         {"id": (*DOCUMENT_ALIASES["id"], KEY_COLUMN), task: (*DOCUMENT_ALIASES[task], _NEUTRAL_NAMES)}
     )
-    rows = read_rows(path, roles, task, options)
+    rows = read_rows(path, roles, task, options, decisions)
     if isinstance(rows, str):
         rows = line_rows(rows, path, task, counts)
     columns = roles.assign(rows, str(path))
@@ -67,12 +71,14 @@ def _read(path: Path, task: Task, options: ReadOptions, counts: Sequence[int]) -
             f"{path} has no {task} among {name_some(rows[0].values if rows else ()) or 'its rows'}. "
             f"Name their column with --column {task}=NAME."
         )
+    if len(rows[0].values) > 1 + bool(columns["id"]):
+        decisions.state(f"The gold of {path.name} is read from {name_some(columns[task])}.")
     plain = []
     for number, row in enumerate(rows, 1):
         key = cell(row, columns["id"]) if columns["id"] else number
         gold = {f"{task}{place}": row.values.get(column) for place, column in enumerate(columns[task])}
         plain.append(Row(row.place, {"id": key, "text": "none", **gold}))  # a document must have a text
-    documents = documents_from_rows(plain, str(path), ReadOptions(separator=options.separator))
+    documents = documents_from_rows(plain, str(path), ReadOptions(separator=options.separator), decisions)
     return [replace(document, sources=()) for document in documents], bool(columns["id"])
 
 
