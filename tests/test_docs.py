@@ -2,12 +2,14 @@
 
 import os
 import re
+import shlex
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
 
+import keybench as kb
 from tests.docs_tables import DOCS, TABLES, current_page
 
 PAGES = [DOCS.parent / "README.md", *sorted(DOCS.glob("*.md"))]
@@ -40,6 +42,19 @@ def test_the_examples_work(page, workdir, monkeypatch):
     if code:
         done = subprocess.run([sys.executable, "-c", "\n".join(code)], capture_output=True, text=True)
         assert done.returncode == 0, done.stderr
+
+
+def test_the_example_of_a_users_model_asks_once_for_each_document(cli, shared, hub_model, monkeypatch):
+    hub_model("google/flan-t5-small")
+    (_, _, module), (_, _, command) = BLOCK.findall((DOCS / "adding-a-method.md").read_text("utf-8"))[:2]
+    Path("my_model.py").write_text(module)
+    monkeypatch.setattr(sys, "path", [*sys.path])
+    words = shlex.split(command.replace("limit=50", "limit=3"))[1:]
+    assert cli(*words, "--out", "first")[0] == 0
+    assert kb.load_run("first").scores.metric.tolist() == ["F1@5", "invented"] * 2
+    monkeypatch.setattr(sys.modules["my_model"].model, "generate", None)  # a call would now fail
+    assert cli(*words, "metrics=[F1@M]", "--out", "second")[0] == 0
+    del sys.modules["my_model"]
 
 
 @pytest.mark.parametrize("name", TABLES)
