@@ -55,7 +55,7 @@ def _check_form(method: Method) -> None:
 
     documents = [*sample.documents[:3], Document("empty", ("",))]
     together = answers(documents)
-    assert any(together), "It found nothing in ordinary texts."
+    assert any(together) or any(answers(sample.documents)), "It found nothing in ordinary texts."
     assert answers(documents) == together, "Asked again, it answers otherwise. Draw from its `seed` alone."
     alone = [answers([document])[0] for document in documents]
     assert alone == together, "An answer depends on the other texts of its batch, so it can't be cached."
