@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from keybench.arrays import Floats, Ints
 from keybench.metrics import seeds
@@ -13,7 +13,7 @@ from keybench.metrics.aggregate import aggregate
 MOST_UNITS = 4096  # past this many documents, they are swapped in groups
 _VALUES_AT_ONCE = 500_000
 _PAIRS_AT_ONCE = 50  # few enough to stay in the processor's cache
-_ROUNDING = 1e-12
+_ROUNDING, _SINGLE_ROUNDING = 1e-12, 1e-5
 _ALWAYS_IN_FULL = 20_000  # resamples; where a large table needs more, only the close calls get them all
 _UNITS_IN_LARGE_TABLES = 256
 _ENOUGH_AS_LARGE = 200  # such swaps give p to within 7% (Besag and Clifford, 1991)
@@ -32,17 +32,17 @@ def _units(rows: Floats, most: int) -> Floats:
     return np.column_stack([np.bincount(group, column) for column in rows.T])
 
 
-def _swaps(units: int, resamples: int, seed: int, step: int) -> Iterator[Floats]:
+def _swaps(units: int, resamples: int, seed: int, step: int) -> Iterator[NDArray[np.uint8]]:
     """Patterns of 0 and 1, as (at most step, units) at a time: all there are, if they are few enough."""
     if 2**units <= resamples:
         for start in range(0, 2**units, step):
             patterns = np.arange(start, min(start + step, 2**units))
-            yield ((patterns[:, None] >> np.arange(units)) & 1).astype(float)
+            yield ((patterns[:, None] >> np.arange(units)) & 1).astype(np.uint8)
         return
     random, words = np.random.PCG64(seed), math.ceil(units / 64)
     for start in range(0, resamples, step):
         bits = random.random_raw((min(step, resamples - start), words)).astype("<u8").view(np.uint8)
-        yield np.unpackbits(bits, axis=1, count=units).astype(float)
+        yield np.unpackbits(bits, axis=1, count=units)
 
 
 def randomization_test(
@@ -76,11 +76,14 @@ def randomization_test(
     if stops_early and aggregation == "mean":
         is_open = _hoeffding_bound(rows[..., 0], first, second) > 1 / (1 + resamples)
         tried[~is_open] = resamples
+        # Single precision is twice as fast. Its rounding is far below this allowance, so ties still count.
+        rows = (rows - rows.mean(axis=1, keepdims=True)).astype(np.float32)
+        observed = (observed - _SINGLE_ROUNDING * np.abs(rows).sum(axis=0).max() / n).astype(np.float32)
     step = max(1, _VALUES_AT_ONCE // max(units, len(systems) * rows.shape[2]))
     for swaps in _swaps(units, resamples, seed, step):
         if not is_open.any():
             break
-        differences = _differences_after(swaps, aggregation, rows, n)
+        differences = _differences_after(swaps.astype(rows.dtype), aggregation, rows, n)
         for some in np.array_split(np.flatnonzero(is_open), math.ceil(is_open.sum() / _PAIRS_AT_ONCE)):
             is_as_large = np.abs(differences(first[some], second[some])) >= observed[some, None]
             as_large[some] += np.bitwise_count(np.packbits(is_as_large, axis=1)).sum(axis=1)
