@@ -4,7 +4,17 @@ import os
 import sys
 from importlib import import_module
 
-SUITES = ("keyphrases", "beside_pke", "model_methods", "summaries", "rouge", "metrics", "commands", "scale")
+SUITES = (
+    "keyphrases",
+    "beside_pke",
+    "model_methods",
+    "summaries",
+    "rouge",
+    "metrics",
+    "commands",
+    "reports",
+    "scale",
+)
 
 
 def cells(row: dict) -> list[str]:

@@ -34,14 +34,18 @@ def outline(experiment: Experiment) -> Results:
 
 
 def outside_cells(comparison: Comparison) -> list[Cell]:
+    """A note that holds for all of a system's seeds is given once."""
     cells: dict[str, Cell] = {}
     for system, outputs in comparison.outside.items():
+        of_seeds = [own.notes for other, own in comparison.outside.items() if other.label == system.label]
         fresh = Cell(comparison.dataset.name, system.label, marks=["outside"], identity={"method": "outside"})
         cell = cells.setdefault(system.label, fresh)
         cell.seeds += [] if system.seed is None else [system.seed]
-        cell.notes += [
-            note if system.seed is None else f"Seed {system.seed}: {note}" for note in outputs.notes
+        notes = [
+            note if all(note in each for each in of_seeds) else f"Seed {system.seed}: {note}"
+            for note in outputs.notes
         ]
+        cell.notes += [note for note in notes if note not in cell.notes]
     return list(cells.values())
 
 

@@ -10,6 +10,7 @@ from keybench.metrics.citations import bibtex
 from keybench.report.comparison import Comparison, Report
 from keybench.report.published import published_figures
 from keybench.report.sheets import Column, Sheet
+from keybench.report.wording import grouped, joined
 
 
 def _entries(text: str) -> dict[str, str]:
@@ -32,16 +33,20 @@ def _cited(
             yield options.name(method), {key: known[key] for key in cell.citations if key in known}
     yield from ((sheet.title(options), _entries(sheet.facts.bibtex)) for sheet in sheets)
     yield from ((options.name(column.metric), _entries(column.facts.bibtex)) for column in columns)
-    for number, paper in enumerate(published_figures(sheets, columns) if options.published else (), 1):
+    for number, paper in enumerate(published_figures(sheets, columns, options), 1):
         yield f"P{number}", _entries(paper.bibtex)
     if any(score.runs > 1 for column in columns for score in column.scores.values()):
-        yield "the test", _entries(bibtex(seeds.CITATIONS))
+        yield "the test with seeds", _entries(bibtex(seeds.CITATIONS))
 
 
 def table_citations(
     comparison: Comparison, sheets: Sequence[Sheet], columns: Sequence[Column]
 ) -> dict[str, list[str]]:
-    return {name: list(entries) for name, entries in _cited(comparison, sheets, columns) if entries}
+    """Things that have the same sources are named together."""
+    names = grouped(
+        (",".join(entries), name) for name, entries in _cited(comparison, sheets, columns) if entries
+    )
+    return {joined(own): keys.split(",") for keys, own in names.items()}
 
 
 def bibliography(report: Report) -> str:

@@ -54,8 +54,9 @@ def _column(like: Column, sheet: Sheet, counts: Mapping[str, Counts], size: int,
         for method, own in counts.items()
     }
     column = replace(like, scores=scores, tests=[], marks={})
-    best = column.best_of(sheet.rivals)
-    column.best = best if len(best) < len(sheet.rivals) else []  # as where none finds an absent phrase
+    rivals = scores.keys() & sheet.rivals
+    best = column.best_of(rivals)
+    column.best = best if len(best) < len(rivals) else []  # as where none finds an absent phrase
     return column
 
 
@@ -86,7 +87,7 @@ def _on_gold(
     runs = [prediction_lines(path, {*ids}) for own in paths.values() for path in own]
     slices = [(by, name) for by in bys for name in _GOLD_SLICES[by][0]]
     gold, found = np.zeros((len(ids), len(slices))), np.zeros((len(runs), len(ids), len(slices)))
-    explainer = explainer_of(sheet, column)
+    explainer = explainer_of(sheet, column.metric)
     for at, example in enumerate(examples):
         predictions = [json.loads(lines[example.id])["keyphrases"] for lines in runs]
         phrases, systems = explainer.explain(document_of(example), predictions)

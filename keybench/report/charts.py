@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from keybench.report import wording
 from keybench.report.comparison import Comparison
 from keybench.report.controls import visible
-from keybench.report.costs import cpu_seconds
+from keybench.report.costs import expenses
 from keybench.report.legend import codes_of
 from keybench.report.panels import Panel
 from keybench.report.score_tables import shown_breakdowns
@@ -43,8 +43,7 @@ def _data_name(comparison: Comparison, sheet: Sheet, known: Collection[str] = ()
 
 
 def _axis(comparison: Comparison, column: Column) -> str:
-    hint = " (lower is better)" if column.facts.sign < 0 else ""
-    return visible(comparison.options.name(column.metric) + hint)
+    return visible(wording.directed_name(column, comparison.options))
 
 
 def with_interval(column: Column, method: str) -> list[float]:
@@ -60,7 +59,7 @@ def _sheet_charts(comparison: Comparison, sheet: Sheet, main: Column) -> Iterato
     title, axis = _title(data, len(labels), len(rivals)), _axis(comparison, main)
     yield _intervals(main, labels, data, title, axis)
     yield from _cutoffs(sheet, labels, data, title)
-    yield from _times(sheet, main, labels, data, title, axis)
+    yield from _tradeoffs(sheet, main, labels, data, title, axis)
     yield from _slices(comparison, sheet, labels, data)
 
 
@@ -95,26 +94,27 @@ def _cutoffs(sheet: Sheet, labels: dict[str, str], data: str, title: str) -> Ite
         yield Chart(f"f1-by-k-{sheet.facts.name}", f"F1 against k on {data}", "lines", arguments)
 
 
-def _times(
+def _tradeoffs(
     sheet: Sheet, main: Column, labels: dict[str, str], data: str, title: str, axis: str
 ) -> Iterator[Chart]:
-    """A method that waits for an endpoint uses no processor, so then all are timed by the clock."""
-    by_clock = any(cell.calls and cell.wall_seconds for cell in sheet.cells.values())
-    points = {
-        label: [seconds, with_interval(main, method)[0]]
-        for method, label in labels.items()
-        if (seconds := sheet.cells[method].wall_seconds if by_clock else cpu_seconds(sheet.cells[method]))
-    }
-    if len(points) > 1 and main.facts.sign:
-        caption = f"{axis} against time on {data}. Steps join the methods that no faster one beats"
-        arguments = {
-            "title": title,
-            "x_axis": f"{'Seconds on the clock' if by_clock else 'CPU seconds'} to fit and predict",
-            "y_axis": axis,
-            "points": points,
-            "sign": main.facts.sign,
+    for expense in expenses(sheet):
+        points = {
+            label: [amount, with_interval(main, method)[0]]
+            for method, label in labels.items()
+            if (amount := expense.value(sheet.cells[method]))
         }
-        yield Chart(f"time-{main.dataset}", caption, "tradeoff", arguments)
+        if len(points) > 1 and main.facts.sign:
+            caption = (
+                f"{axis} against {expense.kind} on {data}. Steps join the methods that no cheaper one beats"
+            )
+            arguments = {
+                "title": title,
+                "x_axis": expense.axis,
+                "y_axis": axis,
+                "points": points,
+                "sign": main.facts.sign,
+            }
+            yield Chart(f"{expense.kind}-{main.dataset}", caption, "tradeoff", arguments)
 
 
 def _slices(comparison: Comparison, sheet: Sheet, labels: dict[str, str], data: str) -> Iterator[Chart]:
@@ -126,7 +126,7 @@ def _slices(comparison: Comparison, sheet: Sheet, labels: dict[str, str], data: 
         if len(shown) < len(breakdown.slices):
             caption += f". The first {len(shown)} of {len(breakdown.slices)} slices"
         arguments = {
-            "title": _title(data, len(methods), len(sheet.rivals)),
+            "title": _title(data, len(methods), len(first.scores.keys() & sheet.rivals) or len(methods)),
             "y_axis": _axis(comparison, first),
             "x_axis": visible(breakdown.by.replace("_", " ")),
             "ticks": [visible(shorten(name, 24, placeholder="…")) for name in shown],

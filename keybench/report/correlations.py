@@ -123,7 +123,7 @@ def _legend(agreement: Agreement, key: Key, entries: list[Entry]) -> Legend:
         sentences.append("There is no correlation where the metric or the rating never varies.")
     marks = {NEAR_BEST: "not significantly below the best"} if any(entry.mark for entry in entries) else {}
     test = f"paired bootstrap test with Holm's correction, at {_ALPHA}"
-    return Legend([*sentences, *agreement.notes], marks, test)
+    return Legend(sentences, marks, test, agreement.notes)
 
 
 def _table(agreement: Agreement) -> Table:
@@ -175,8 +175,8 @@ def blocks(agreement: Agreement, is_narrow: bool = False) -> list[Block]:
 
 
 def latex(agreement: Agreement) -> str:
-    signatures = (f"% {visible(names)}: {visible(each)}\n" for names, each in _signatures(agreement))
-    return latex_tables([_narrow(_table(agreement))], ReportOptions()) + "".join(signatures)
+    signatures = [(f"Signature for {names}", each) for names, each in _signatures(agreement)]
+    return latex_tables([replace(_narrow(_table(agreement)), signatures=signatures)], ReportOptions())
 
 
 def _charts(agreement: Agreement) -> Iterator[Chart]:

@@ -12,7 +12,7 @@ from keybench.runs.results import Cell
 CPU, WALL, CALLS = "CPU s", "wall s", "calls"
 
 
-def cpu_seconds(cell: Cell) -> float | None:
+def _cpu_seconds(cell: Cell) -> float | None:
     return None if "outside" in cell.marks else cell.fit_seconds + cell.predict_seconds or None
 
 
@@ -30,9 +30,9 @@ def _time_digits(largest: float) -> int:
 
 _MEASURES = (
     _Measure(
-        "length", "length", lambda cell: cell.mean_length, lambda _: 1, "the mean number of {} returned"
+        "length", "length", lambda cell: cell.mean_length, lambda _: 1, "an output's mean length, in {}"
     ),
-    _Measure("time", CPU, cpu_seconds, _time_digits, "the processor's seconds to fit and predict"),
+    _Measure("time", CPU, _cpu_seconds, _time_digits, "the processor's seconds to fit and predict"),
     _Measure("time", WALL, lambda cell: cell.wall_seconds or None, _time_digits, "seconds on the clock"),
     _Measure("calls", CALLS, lambda cell: cell.calls or None, lambda _: 0, "those made to the method"),
     _Measure("tokens", "tokens in", lambda cell: cell.input_tokens, lambda _: 0, "the total read"),
@@ -62,3 +62,27 @@ def cost_columns(sheet: Sheet, kinds: Collection[Cost]) -> Iterator[tuple[Headin
                 meaning = f"{measure.heading}: {measure.meaning.format(sheet.facts.length_unit)}."
                 texts = {method: f"{value:.{digits}f}" for method, value in values.items()}
                 yield Heading(measure.heading, meaning=meaning[0].upper() + meaning[1:]), texts
+
+
+class Expense(NamedTuple):
+    """What a plot sets scores against."""
+
+    kind: Cost
+    axis: str
+    value: Callable[[Cell], float | None]
+
+
+def expenses(sheet: Sheet) -> list[Expense]:
+    """A method that waits for an endpoint uses no processor, so then all are timed by the clock."""
+    by_clock = any(cell.calls and cell.wall_seconds for cell in sheet.cells.values())
+    return [
+        Expense("time", "Seconds on the clock to fit and predict", lambda cell: cell.wall_seconds)
+        if by_clock
+        else Expense("time", "CPU seconds to fit and predict", _cpu_seconds),
+        Expense(
+            "tokens",
+            "Tokens read and written",
+            lambda cell: (cell.input_tokens or 0) + (cell.output_tokens or 0),
+        ),
+        Expense("cost", "Cost, as the methods reported it", lambda cell: cell.cost),
+    ]

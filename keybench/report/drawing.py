@@ -156,7 +156,7 @@ def slices(
 
 
 def tradeoff(title: str, x_axis: str, y_axis: str, points: dict[str, list[float]], sign: int) -> Axes:
-    """Points are (seconds, score). `sign` is -1 where a lower score is better."""
+    """Points are (expense, score). `sign` is -1 where a lower score is better."""
     plot = _named_axes(title, list(points))
     front: dict[str, list[float]] = {}
     for name in sorted(points, key=lambda name: (points[name][0], -sign * points[name][1])):
@@ -173,12 +173,12 @@ def tradeoff(title: str, x_axis: str, y_axis: str, points: dict[str, list[float]
         ms=3.3,
         zorder=3,
     )
-    times = [time for time, _ in points.values()]
-    low, high = min(times) / 1.6, max(times) * 1.6
+    amounts = [amount for amount, _ in points.values()]
+    low, high = min(amounts) / 1.6, max(amounts) * 1.6
     plot.xaxis.set_major_locator(
         LogLocator(subs=(1,) if high / low > 100 else (1, 3) if high / low > 10 else (1, 2, 5), numticks=6)
     )
-    plot.xaxis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:g}"))
+    plot.xaxis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:,.10g}"))
     plot.xaxis.set_minor_locator(NullLocator())
     plot.set(xlabel=x_axis, ylabel=y_axis, xlim=(low, high))
     _name_ends(plot, points, {name: ORANGE if name in front else GREY for name in points}, {})

@@ -9,12 +9,15 @@ from typing import Any
 import numpy as np
 
 from keybench.metrics.aggregate import per_document
+from keybench.metrics.explain import Explanation
+from keybench.metrics.names import cutoff_of
 from keybench.metrics.porter import porter
 from keybench.report.comparison import Report
 from keybench.report.legend import codes_of
 from keybench.report.matches import document_of, explainer_of, prediction_lines
 from keybench.report.sheets import Column, Sheet
 from keybench.report.tables import label_of
+from keybench.report.wording import directed_name
 from keybench.runs.examples import Example
 from keybench.text.word_lists import stop_words
 
@@ -56,10 +59,12 @@ def _scores(report: Report, column: Column, method: str, ids: Sequence[str]) -> 
 
 
 class _PhraseMarks:
-    """The scorer's own matches, for each of the columns."""
+    """The scorer's own matches. Metrics on the same part of the gold share a view, each as far as its cutoff."""
 
     def __init__(self, sheet: Sheet, columns: Sequence[Column], with_text: bool) -> None:
-        self._explainers = [explainer_of(sheet, column) for column in columns or [None]]
+        parts = _parts(columns)
+        self._explainers = [explainer_of(sheet, f"{part}-F1@M".removeprefix("-")) for part in parts]
+        self._metrics = [(parts.index(each.part), cutoff_of(each.metric)) for each in columns] or [(0, "10")]
         self._with_text = with_text
 
     def __call__(self, example: Example, answers: Answers) -> Json:
@@ -68,25 +73,44 @@ class _PhraseMarks:
         explanations = [explainer.explain(document, predictions) for explainer in self._explainers]
         gold = explanations[0].gold
         spans = self._explainers[0].spans(document) if self._with_text else [[] for _ in gold]
-        phrases: dict[str, int] = {}  # methods share most phrases, so each is stored once
-        views = [
-            {
-                "counted": [phrase.counted for phrase in explanation.gold],
-                "lists": [
-                    [phrases.setdefault(phrase, len(phrases)) for phrase in ranked.phrases]
-                    if answer
-                    else None
-                    for ranked, answer in zip(explanation.systems, answers, strict=True)
-                ],
-                "hits": [ranked.hits for ranked in explanation.systems],
-            }
-            for explanation in explanations
-        ]
         described = [
             {"text": " / ".join(phrase.texts), "kind": None if example.is_cut else phrase.kind, "spans": own}
             for phrase, own in zip(gold, spans, strict=True)
         ]
-        return {"gold": described, "phrases": list(phrases), "views": views}
+        cutoffs = [(view, _cutoff(k, explanations[view])) for view, k in self._metrics]
+        phrases: dict[str, int] = {}  # methods share most phrases, so each is stored once
+        views = [
+            _view(explanation, max(k for own, k in cutoffs if own == view), answers, phrases)
+            for view, explanation in enumerate(explanations)
+        ]
+        return {"gold": described, "phrases": list(phrases), "views": views, "cutoffs": cutoffs}
+
+
+def _parts(columns: Sequence[Column]) -> list[str]:
+    return list(dict.fromkeys(column.part for column in columns)) or [""]
+
+
+def _cutoff(k: str, explanation: Explanation) -> int:
+    if k == "M":
+        return max((len(ranked.phrases) for ranked in explanation.systems), default=0)
+    return sum(phrase.counted for phrase in explanation.gold) if k == "O" else int(k)
+
+
+def _view(explanation: Explanation, depth: int, answers: Answers, phrases: dict[str, int]) -> Json:
+    """Each method's first `depth` phrases, by their numbers in `phrases`, which gains the new ones."""
+    return {
+        "counted": [phrase.counted for phrase in explanation.gold],
+        "lists": [
+            [phrases.setdefault(phrase, len(phrases)) for phrase in ranked.phrases[:depth]]
+            if answer
+            else None
+            for ranked, answer in zip(explanation.systems, answers, strict=True)
+        ],
+        "hits": [
+            {place: number for place, number in ranked.hits.items() if place < depth}
+            for ranked in explanation.systems
+        ],
+    }
 
 
 def _summaries(example: Example, answers: Answers) -> Json:
@@ -168,10 +192,10 @@ def explorer_facts(report: Report, sheet: Sheet) -> Json:
         "metrics": [
             {
                 "name": column.metric,
-                "label": options.name(column.metric),
+                "label": directed_name(column, options),
                 "digits": column.digits,
                 "scale": column.facts.scale,
-                "sign": column.facts.sign,
+                "countsMatches": "match:" in column.signature,
             }
             for column in _columns(sheet)
         ],
@@ -179,9 +203,6 @@ def explorer_facts(report: Report, sheet: Sheet) -> Json:
 
 
 def _columns(sheet: Sheet) -> list[Column]:
-    """A keyphrase metric has marks of its own, so only those that lead are offered."""
-    if sheet.facts.task == "keyphrases":
-        return sheet.viewpoints
     return sorted(sheet.columns, key=lambda column: column is not sheet.main)
 
 

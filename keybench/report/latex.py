@@ -1,5 +1,7 @@
 """Tables in LaTeX. They need the package booktabs and nothing else."""
 
+import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
@@ -23,8 +25,7 @@ _MACROS = r"""% Needs \usepackage{booktabs}.
   \ifdim\wd0>\linewidth\sbox0{\footnotesize\tabcolsep2.5pt #1}\fi
   \ifdim\wd0>\linewidth\sbox0{\scriptsize\tabcolsep2pt #1}\fi
   \ifdim\wd0>\linewidth\ifdefined\resizebox\sbox0{\resizebox{\linewidth}{!}{\scriptsize\tabcolsep2pt #1}}\fi\fi
-  \makebox[\linewidth]{\usebox0}}
-\providecommand{\keybenchminor}[1]{$_{#1}$}"""
+  \makebox[\linewidth]{\usebox0}}"""
 # In points: one column of an ACL paper, which is the narrowest in use, and its page.
 _COLUMN_WIDTH, _PAGE_WIDTH = 219, 455
 _GAP = 5
@@ -46,8 +47,14 @@ def _widest_minor(table: Table, place: int) -> str:
     return max((_minor(row.entries[place]) for row in table.rows), key=len, default="")
 
 
-def _math(minor: str) -> str:
-    return minor.replace("±", r"\pm").replace(" ", r"\,")
+def _subscript(minor: str) -> str:
+    return "_{" + minor.replace("±", r"\pm").replace(" ", r"\,") + "}"
+
+
+def _shortfall(minor: str, widest: str) -> str:
+    """Characters as wide as what `minor` lacks. All digits have one width, and so have both signs."""
+    own, wanted = (Counter(re.sub(r"\d", "0", text).replace("-", "+")) for text in (minor, widest))
+    return "".join((wanted - own).elements())
 
 
 def _entry(entry: Entry, widest_minor: str) -> str:
@@ -56,12 +63,12 @@ def _entry(entry: Entry, widest_minor: str) -> str:
     if text[0] == "-" and text[1:2].isdigit():
         text = f"$-${text[1:]}"
     text = rf"\textbf{{{text}}}" if entry.is_best else text
-    if entry.mark:
-        text += rf"\rlap{{{_mark(entry.mark)}}}"
     if minor := _minor(entry):
-        text += rf"\rlap{{\keybenchminor{{{_math(minor)}}}}}"
-    if widest_minor:
-        return text + rf"\hphantom{{\keybenchminor{{{_math(widest_minor)}}}}}"
+        text += f"${_subscript(minor)}" + (f"^{{{_MARKS[entry.mark]}}}$" if entry.mark else "$")
+    elif entry.mark:
+        text += rf"\rlap{{{_mark(entry.mark)}}}"
+    if padding := _shortfall(minor, widest_minor):
+        text += rf"\hphantom{{${_subscript(padding)}$}}"
     return text
 
 
@@ -81,13 +88,11 @@ def _head(table: Table) -> Iterator[str]:
             rules += [rf"\cmidrule(lr){{{first}-{first + size - 1}}}"] if name else []
             first += size
         yield " ".join(rules)
-    names = [
-        rf"\multicolumn{{1}}{{c}}{{{escape(heading.name)}}}"
-        if _widest_minor(table, place)
-        else escape(heading.name)
-        for place, heading in enumerate(table.headings)
-    ]
-    yield _line([escape(table.corner.capitalize()), *names])
+    names = [escape(table.corner.capitalize())]
+    for place, heading in enumerate(table.headings):
+        name = escape(heading.name[0].upper() + heading.name[1:] if heading.meaning else heading.name)
+        names.append(rf"\multicolumn{{1}}{{c}}{{{name}}}" if _widest_minor(table, place) else name)
+    yield _line(names)
 
 
 def _tabular(table: Table) -> Iterator[str]:
@@ -119,28 +124,30 @@ def _widths(table: Table) -> list[float]:
 
 
 def _signatures(table: Table, options: ReportOptions) -> Iterator[str]:
-    for label, signature in wording.signatures(table.columns, options):
+    for label, signature in table.signatures or wording.signatures(table.columns, options):
         breakable = r"|\keybenchbreak{}".join(map(escape, signature.split("|")))
         yield f"% {visible(signature)}"
         yield rf"{escape(label)}: \keybenchbreak{{}}\texttt{{{breakable}}}."
 
 
-def _caption_lines(caption: Caption) -> list[str]:
+def _caption_lines(caption: Caption) -> tuple[list[str], list[str]]:
+    """What the reader needs, and the small print."""
     sources = "; ".join(
         rf"{escape(name)}~\cite{{{','.join(keys)}}}" for name, keys in caption.citations.items()
     )
-    return [
-        escape(caption.subject),
-        *caption.legend.lines(escape, _mark),
-        *([f"Sources: {sources}."] if sources else []),
-    ]
+    return (
+        [escape(caption.subject), *caption.legend.essentials(escape, _mark)],
+        [*map(escape, caption.legend.details), *([f"Sources: {sources}."] if sources else [])],
+    )
 
 
-def _float(table: Table, environment: str, caption: list[str], label: str, options: ReportOptions) -> str:
-    signatures = list(_signatures(table, options))
-    is_note = options.signature == "note" and signatures
-    text = "\n".join(caption if is_note else caption + signatures)
-    note = [r"\par\smallskip{\scriptsize\raggedright", *signatures, r"\par}"] if is_note else []
+def _float(
+    table: Table, environment: str, caption: list[str], details: list[str], label: str, options: ReportOptions
+) -> str:
+    details = [*details, *_signatures(table, options)]
+    is_note = options.signature == "note" and details
+    text = "\n".join(caption if is_note else caption + details)
+    note = [r"\par\smallskip{\scriptsize\raggedright", *details, r"\par}"] if is_note else []
     lines = [
         rf"\begin{{{environment}}}",
         r"\centering",
@@ -163,12 +170,12 @@ def _floats(table: Table, options: ReportOptions) -> list[str]:
         is_narrow = options.width == "auto" and names + sum(_widths(part)) <= _COLUMN_WIDTH
         environment = "table" if is_narrow or options.width == "column" else "table*"
         for start in range(0, len(part.rows), _MOST_ROWS):
-            text, label = _caption_lines(caption), caption.label
+            (text, details), label = _caption_lines(caption), caption.label
             if floats and label:
                 text = [escape(caption.subject), rf"This continues Table~\ref{{{label}}}, which explains it."]
-                label = f"{label}-{len(floats) + 1}"
+                details, label = [], f"{label}-{len(floats) + 1}"
             page = replace(part, rows=part.rows[start : start + _MOST_ROWS])
-            floats.append(_float(page, environment, text, label, options))
+            floats.append(_float(page, environment, text, details, label, options))
     return floats
 
 

@@ -7,7 +7,7 @@ from keybench.metrics.scorers import OVER_BUDGET
 from keybench.report.comparison import Comparison
 from keybench.report.pair_tests import BETTER, CLEAR_BEST, NEAR_BEST, WORSE
 from keybench.report.sheets import Column, Sheet
-from keybench.report.tables import UNSCORED, Legend, Table
+from keybench.report.tables import UNSCORED, Entry, Legend, Table
 from keybench.report.wording import counted, grouped, joined
 
 MARK_CODES = {"supervised": "S", "cross-validated": "CV", "oracle": "O", "outside": "X", OVER_BUDGET: "L"}
@@ -47,7 +47,7 @@ def _limits(comparison: Comparison, sheets: Sequence[Sheet]) -> Iterator[str]:
         yield f"Only the first {counted(int(limit), 'document')} of {joined(titles)} (limit={limit})."
 
 
-def _codes(comparison: Comparison, sheets: Sequence[Sheet], codes: set[str]) -> Iterator[str]:
+def code_meanings(comparison: Comparison, sheets: Sequence[Sheet], codes: set[str]) -> Iterator[str]:
     """A method is cross-validated on just the data sets that have no training split, so those are named."""
     for mark, code in MARK_CODES.items():
         if code in codes:
@@ -67,35 +67,45 @@ def _marks(comparison: Comparison) -> dict[str, str]:
     return {BETTER: f"significantly better than {baseline}", WORSE: "significantly worse"}
 
 
-def seed_counts(columns: Sequence[Column]) -> list[int]:
-    return sorted({score.runs for column in columns for score in column.scores.values()} - {1})
+def _seeds(columns: Sequence[Column]) -> str:
+    """How many seeds the scores have, in words. Empty if none has several."""
+    runs = sorted({score.runs for column in columns for score in column.scores.values()} - {1})
+    return " or ".join(map(str, runs))
+
+
+def _numbers(comparison: Comparison, entries: Sequence[Entry], seed_counts: str) -> Iterator[str]:
+    if seed_counts:
+        yield f"Scores with ± are the mean and standard deviation over {seed_counts} seeds."
+    if any(entry.interval for entry in entries):
+        yield f"Brackets hold 95% intervals over documents{' and seeds' if seed_counts else ''}."
+    if comparison.baseline and any(entry.change for entry in entries):
+        yield f"Numbers with a sign are differences from {comparison.options.name(comparison.baseline)}."
+    if any(entry.is_best for entry in entries):
+        yield "The best of each column is in bold."
+    if any(entry.text == UNSCORED for entry in entries):
+        yield f"{UNSCORED}: no document could be scored."
 
 
 def legend(comparison: Comparison, tables: Sequence[Table]) -> Legend:
     """It explains only what the tables use."""
     rows = [row for table in tables for row in table.rows]
-    entries = [entry for row in rows for entry in row.entries]
     columns = [column for table in tables for column in table.columns]
     datasets = {column.dataset for column in columns}
     sheets = [sheet for sheet in comparison.sheets if sheet.facts.name in datasets or not columns]
-    sentences = [*_limits(comparison, sheets), *_scales(comparison, columns)]
-    if runs := seed_counts(columns):
-        number = " to ".join(map(str, sorted({runs[0], runs[-1]})))
-        sentences.append(f"± is the standard deviation over {number} seeds, after their mean.")
-    if any(entry.interval for entry in entries):
-        sentences.append(f"Brackets hold 95% intervals over documents{' and seeds' if runs else ''}.")
-    if comparison.baseline and any(entry.change for entry in entries):
-        sentences.append(
-            f"Parentheses hold the difference from {comparison.options.name(comparison.baseline)}."
-        )
-    if any(entry.is_best for entry in entries):
-        sentences.append("The best of each column is in bold.")
-    sentences += _codes(comparison, sheets, {code for row in rows for code in row.codes})
-    sentences += [f"{row.codes[0]}: published, from {row.source}." for row in rows if row.source]
-    if any(entry.text == UNSCORED for entry in entries):
-        sentences.append(f"{UNSCORED}: no document could be scored.")
-    sentences += [heading.meaning for table in tables for heading in table.headings if heading.meaning]
     is_tested = any(column.tests and column.facts.sign for column in columns)
-    test = "two-sided paired randomization test" + (f"; with seeds, {seeds.METHOD}" if runs else "")
-    test += f"; Holm's correction within each column; alpha = {comparison.options.alpha:g}"
-    return Legend(list(dict.fromkeys(sentences)), _marks(comparison) if is_tested else {}, test)
+    sentences = [
+        *_limits(comparison, sheets),
+        *_scales(comparison, columns),
+        *_numbers(comparison, [entry for row in rows for entry in row.entries], _seeds(columns)),
+    ]
+    details = [
+        *code_meanings(comparison, sheets, {code for row in rows for code in row.codes}),
+        *(f"{row.codes[0]}: published, from {row.source}." for row in rows if row.source),
+        *(heading.meaning for table in tables for heading in table.headings if heading.meaning),
+        *([f"The test with seeds: {seeds.METHOD}."] if is_tested and _seeds(columns) else []),
+    ]
+    test = (
+        "two-sided paired randomization test; Holm's correction within each column; "
+        f"alpha = {comparison.options.alpha:g}"
+    )
+    return Legend(sentences, _marks(comparison) if is_tested else {}, test, list(dict.fromkeys(details)))

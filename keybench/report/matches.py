@@ -7,7 +7,7 @@ from pathlib import Path
 
 from keybench.data.model import Document
 from keybench.metrics.explain import Explainer
-from keybench.report.sheets import Column, Sheet
+from keybench.report.sheets import Sheet
 from keybench.runs.examples import Example
 
 _LEADING_ID = re.compile(rb'\{"id": "([^"\\]*)"')
@@ -31,8 +31,5 @@ def document_of(example: Example) -> Document:
     return Document(example.id, (example.text,), keyphrases=tuple(map(tuple, example.gold)))
 
 
-def explainer_of(sheet: Sheet, column: Column | None) -> Explainer:
-    facts = sheet.facts
-    return Explainer(
-        facts.protocol_fields, facts.language, facts.gold_stemmer, column.metric if column else "F1@10"
-    )
+def explainer_of(sheet: Sheet, metric: str) -> Explainer:
+    return Explainer(sheet.facts.protocol_fields, sheet.facts.language, sheet.facts.gold_stemmer, metric)

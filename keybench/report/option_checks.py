@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from keybench.errors import InputError, unknown_name
+from keybench.metrics.names import split_prefix
 from keybench.parameters import configure
 from keybench.report.options import Order, ReportOptions, arranged, listed, variants_of
 from keybench.report.published import published_systems
@@ -28,8 +29,15 @@ def _breakdowns(results: Results) -> set[str]:
     return {name for facts in results.datasets for name in breakdown_names(facts)}
 
 
-def _nameable(results: Results) -> list[str]:
-    return [*_methods(results), *_datasets(results), *_metrics(results), *published_systems()]
+def _nameable(results: Results, options: ReportOptions) -> set[str]:
+    """A table of present or absent phrases heads its columns without that prefix."""
+    metrics = {name for metric in _metrics(results) for name in (metric, split_prefix(metric)[1])}
+    return {
+        *_methods(results),
+        *_datasets(results),
+        *metrics,
+        *(published_systems() if options.published else ()),
+    }
 
 
 def _require(option: str, kind: str, names: Iterable[str], known: Collection[str]) -> None:
@@ -44,7 +52,9 @@ def check_options(options: ReportOptions, results: Results) -> None:
     _require("baseline", "method", listed(options.baseline), methods)
     _require("rows", "method", listed(options.rows), methods)
     _require("datasets", "data set", listed(options.datasets), _datasets(results))
-    _require("names", "method, data set or metric", options.names, _nameable(results))
+    _require("names", "method, data set or metric", options.names, _nameable(results, options))
+    if isinstance(options.published, tuple):
+        _require("published", "published system", options.published, published_systems())
     _require("by", "break-down or column", options.breakdowns, _breakdowns(results))
     for metric in options.metrics or ():
         if metric not in metrics:
@@ -68,7 +78,7 @@ def _within(order: Order | None, known: Collection[str]) -> Any:
 def saved_options(results: Results) -> ReportOptions:
     """A run's saved options without the names that it lacks, as one job of a sweep may."""
     options = configure(ReportOptions(), results.config.get("report", {}), "report")
-    methods, nameable = _methods(results), _nameable(results)
+    methods, nameable = _methods(results), _nameable(results, options)
     has_baseline = _within(tuple(listed(options.baseline)), methods) is not None
     return replace(
         options,

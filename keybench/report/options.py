@@ -16,7 +16,7 @@ Order = tuple[str, ...] | Mapping[str, tuple[str, ...]]  # names, or the names o
 class ReportOptions:
     baseline: str | None = None  # test the others against this method; None tests all pairs
     alpha: Annotated[float, Range(0.001, 0.5)] = 0.05
-    published: bool = False
+    published: bool | tuple[str, ...] = False  # all systems, or those named
     metrics: tuple[str, ...] | None = None  # the paper table's columns; plots and ranks use the first
     rows: Order | None = None  # the methods
     datasets: Order | None = None

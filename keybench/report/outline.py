@@ -9,11 +9,11 @@ from keybench.report.options import ReportOptions
 from keybench.report.panels import Panel
 from keybench.report.score_tables import breakdown_table, paper_tables, sheet_table, shown_breakdowns
 from keybench.report.sheets import Sheet
-from keybench.report.tables import Table, records_table
+from keybench.report.tables import Legend, Table, records_table
 
 
 class Line(NamedTuple):
-    kind: Literal["title", "subtitle", "text", "note", "failure", "signature"]
+    kind: Literal["title", "subtitle", "text", "legend", "note", "failure", "signature"]
     text: str
     code: str = ""  # follows the text, and must not be broken or restyled
 
@@ -58,8 +58,11 @@ def omissions(comparison: Comparison) -> list[Line]:
 
 
 def _with_legend(table: Table) -> list[Block]:
-    lines = table.caption.legend.lines() if table.caption else []
-    return [table, *([Line("text", " ".join(lines))] if lines else [])]
+    legend = table.caption.legend if table.caption else Legend()
+    return [
+        table,
+        *(Line("legend", " ".join(lines)) for lines in (legend.essentials(), legend.details) if lines),
+    ]
 
 
 def _training_blocks(sheet: Sheet) -> Iterator[Block]:

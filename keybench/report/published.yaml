@@ -14,16 +14,15 @@
     - {dataset: duc2001, split: test, gold: null, documents: 308, metric: F1@10, signature: *standard}
     - {dataset: www, split: test, gold: null, documents: 1330, metric: F1@10, signature: *standard}
     - {dataset: kpcrowd, split: test, gold: null, documents: 50, metric: F1@10, signature: *standard}
-    - {dataset: semeval2010, split: test, gold: combined, documents: 100, metric: F1@10,
-       signature: "lang:en|stem:porter-classic|goldstem:porter-classic|match:exact|prec:returned|avg:documents|gold:all|nogold:skip"}
   systems:
-    FirstPhrases: ["29.3", "24.6", "10.2", "17.1", "13.8"]
-    TF-IDF: ["36.5", "23.3", "9.3", "16.9", "17.7"]
-    TextRank: ["35.8", "21.5", "8.4", "7.1", "3.5"]
-    PositionRank: ["34.2", "28.6", "11.6", "13.4", "6.8"]
-    MultipartiteRank: ["30.5", "25.6", "10.8", "18.2", "14.3"]
-    EmbedRank: ["35.6", "29.5", "10.7", "12.4", "2.5"]
-    KEA: ["34.5", "26.5", "11.0", "17.3", "19.5"]
+    FirstPhrases: ["29.3", "24.6", "10.2", "17.1"]
+    TF-IDF: ["36.5", "23.3", "9.3", "16.9"]
+    TextRank: ["35.8", "21.5", "8.4", "7.1"]
+    PositionRank: ["34.2", "28.6", "11.6", "13.4"]
+    MultipartiteRank: ["30.5", "25.6", "10.8", "18.2"]
+    EmbedRank: ["35.6", "29.5", "10.7", "12.4"]
+    KEA: ["34.5", "26.5", "11.0", "17.3"]
+    CopyRNN: ["28.2", "12.7", "22.2", "15.5"]
 
 - source: Kong et al. (2023), with T5-base  # their DUC-2001 has 307 documents, and ours 308
   bibtex: |
@@ -42,7 +41,7 @@
   systems:
     PromptRank: ["31.73", "37.88", "38.17"]
 
-- source: Chan et al. (2019)
+- source: Chan et al. (2019)  # as KeyBART's model card quotes them
   bibtex: |
     @inproceedings{chan2019neural,
       author = {Chan, Hou Pong and Chen, Wang and Wang, Lu and King, Irwin},
@@ -72,6 +71,12 @@
        signature: &absent_stemmed "lang:en|tok:generation|stem:porter|goldstem:porter|match:exact|prec:k|avg:f-of-means|first:200|gold:absent|pred:absent|nogold:zero"}
     - {dataset: semeval_gen, split: test, gold: null, documents: 100, metric: absent-F1@M, signature: *absent_stemmed}
   systems:
+    catSeq: [
+      "22.5", "26.2", "0.4", "0.8",
+      "32.3", "39.7", "1.6", "2.8",
+      "26.9", "35.4", "1.8", "3.6",
+      "24.2", "28.3", "1.6", "2.8",
+    ]
     catSeqTG-2RF1: [
       "25.3", "30.1", "1.2", "2.1",
       "37.5", "43.3", "1.9", "3.1",
@@ -89,6 +94,12 @@
     }
   columns: *generation
   systems:
+    BART: [
+      "23.59", "28.46", "1.08", "1.96",
+      "35.00", "42.65", "1.80", "2.75",
+      "26.91", "35.37", "2.59", "4.91",
+      "26.72", "31.91", "1.34", "1.75",
+    ]
     KeyBART: [
       "24.49", "29.69", "0.95", "1.81",
       "34.77", "43.57", "1.23", "1.90",

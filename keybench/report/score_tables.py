@@ -11,7 +11,7 @@ from keybench.report.bibliography import table_citations
 from keybench.report.comparison import Comparison, Report
 from keybench.report.costs import cost_columns
 from keybench.report.legend import codes_of, legend
-from keybench.report.options import Cost
+from keybench.report.options import Cost, ReportOptions
 from keybench.report.panels import Panel, Ranking
 from keybench.report.published import published_figures
 from keybench.report.sheets import Breakdown, Column, Sheet
@@ -57,11 +57,11 @@ def _costs(comparison: Comparison, sheet: Sheet, usual: Sequence[Cost]) -> Itera
         yield _Field(heading, {method: Entry(text) for method, text in texts.items()})
 
 
-def _ranks(ranking: Ranking) -> _Field:
+def _ranks(ranking: Ranking, options: ReportOptions) -> _Field:
     texts = {method: f"{rank:.1f}" for method, rank in ranking.average.items()}
     lowest = next(iter(texts.values()))
     entries = {method: Entry(text, is_best=text == lowest) for method, text in texts.items()}
-    return _Field(Heading("rank", meaning=" ".join(wording.ranking_sentences(ranking))), entries)
+    return _Field(Heading("rank", meaning=" ".join(wording.ranking_sentences(ranking, options))), entries)
 
 
 def _table(
@@ -82,10 +82,8 @@ def _table(
 
 
 def _with_published(comparison: Comparison, sheets: Sequence[Sheet], table: Table) -> Table:
-    if not comparison.options.published:
-        return table
     group = "Published" if any(row.group for row in table.rows) else ""
-    papers = published_figures(sheets, [heading.column for heading in table.headings])
+    papers = published_figures(sheets, [heading.column for heading in table.headings], comparison.options)
     rows = [
         Row(comparison.options.name(system), [*map(Entry, figures)], (f"P{number}",), paper.source, group)
         for number, paper in enumerate(papers, 1)
@@ -145,7 +143,7 @@ def panel_table(comparison: Comparison, panel: Panel, columns: Sequence[Column])
     if comparison.options.group_by == "metric":
         fields = _under_metrics(fields)
     if panel.ranking and comparison.options.rank:
-        fields.append(_ranks(panel.ranking))
+        fields.append(_ranks(panel.ranking, comparison.options))
     return _with_published(
         comparison, panel.sheets, _table(comparison, panel.sheets, fields, comparison.methods)
     )

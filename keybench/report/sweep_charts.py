@@ -8,6 +8,7 @@ from keybench.report.charts import MOST_METHODS, Chart, with_interval
 from keybench.report.comparison import Comparison
 from keybench.report.controls import visible
 from keybench.report.sheets import Column
+from keybench.report.wording import directed_name
 from keybench.runs.merge import flatten, spelled
 
 
@@ -36,7 +37,7 @@ def _sweep(
     if all(isinstance(value, Real) for value in settings.values()):
         settings = dict(sorted(settings.items(), key=lambda pair: pair[1]))
     places = {text: place for place, text in enumerate(settings)}  # evenly spaced, as sweeps often double
-    metrics = dict.fromkeys(column.metric for column, *_ in members)
+    metrics = dict.fromkeys(directed_name(column, comparison.options) for column, *_ in members)
     series: dict[str, list[list[float]]] = {}
     for column, method, own in members:
         # What else sets the method apart, such as a seed, stands in its label.
@@ -51,7 +52,7 @@ def _sweep(
         arguments = {
             "title": visible(name),
             "x_axis": visible(key),
-            "y_axis": f"{' or '.join(metrics)}, with 95% interval",
+            "y_axis": visible(f"{' or '.join(metrics)}, with 95% interval"),
             "series": dict(lines),
             "ticks": [[place, visible(text)] for text, place in places.items()],
         }

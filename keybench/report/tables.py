@@ -44,11 +44,15 @@ class Row(NamedTuple):
 
 
 class Legend(NamedTuple):
-    sentences: Sequence[str] = ()
+    sentences: Sequence[str] = ()  # how to read the numbers
     marks: Mapping[str, str] = {}  # each with its meaning
     test: str = ""  # that the marks rest on
+    details: Sequence[str] = ()  # what a paper leaves to small print
 
-    def lines(self, escape: Callable[[str], str] = str, symbol: Callable[[str], str] = str) -> list[str]:
+    def lines(self) -> list[str]:
+        return [*self.essentials(), *self.details]
+
+    def essentials(self, escape: Callable[[str], str] = str, symbol: Callable[[str], str] = str) -> list[str]:
         marks = "; ".join(f"{symbol(mark)} {escape(meaning)}" for mark, meaning in self.marks.items())
         return [*map(escape, self.sentences), *([f"Marks: {marks} ({escape(self.test)})."] if marks else [])]
 
@@ -68,6 +72,7 @@ class Table:
     headings: list[Heading]
     rows: list[Row]
     caption: Caption | None = None
+    signatures: Sequence[tuple[str, str]] = ()  # with their labels, where no column brings its own
 
     @property
     def columns(self) -> list[Column]:

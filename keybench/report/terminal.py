@@ -37,7 +37,7 @@ def _has_failed(row: Row) -> bool:
 
 def _after(entry: Entry) -> str:
     """What follows the score and its mark."""
-    return " ".join(filter(None, [entry.sd and f"±{entry.sd}", entry.change and f"({entry.change})"]))
+    return (entry.sd and f" ±{entry.sd}") + (entry.change and f" ({entry.change})")
 
 
 def _tails(table: Table) -> list[int]:
@@ -53,7 +53,8 @@ def _widths(table: Table) -> list[int]:
     return [
         2
         + max(
-            *(cell_len(visible(text)) for text in (heading.family, heading.group, heading.name)),
+            *(cell_len(visible(text)) for text in (heading.family, heading.group)),
+            cell_len(visible(heading.name)) + tail,
             *(cell_len(visible(row.entries[place].text)) + tail for row in rows),
         )
         for place, (heading, tail) in enumerate(zip(table.headings, _tails(table), strict=True))
@@ -80,9 +81,12 @@ def _lines(table: Table, names: int) -> Iterator[Text]:
     for level in ("family", "group", "name"):
         texts = [getattr(heading, level) for heading in table.headings]
         if any(texts) or level == "name":
-            yield line(
-                table.corner if level == "name" else "", [*map(Entry, texts)], [0] * len(texts), "bold"
-            )
+            # A heading ends over the scores, as far as its length allows.
+            room = [
+                min(tail, width - 2 - cell_len(visible(text)))
+                for text, width, tail in zip(texts, widths, tails, strict=True)
+            ]
+            yield line(table.corner if level == "name" else "", [*map(Entry, texts)], room, "bold")
     for group, rows in table.sections():
         yield Text("-" * (names + sum(widths) - 1), "dim")
         if group:

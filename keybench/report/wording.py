@@ -10,6 +10,7 @@ from keybench.report.slices import LENGTH, PHRASE_LENGTH, PRESENCE
 from keybench.runs.results import Cell
 
 FEW_DATASETS = 3  # as many as a caption names
+_FEW_METHODS = 3
 _BREAKDOWNS = {
     LENGTH: "the document's length",
     PHRASE_LENGTH: "the gold phrase's length",
@@ -96,13 +97,20 @@ def subject(
 ) -> str:
     """What a table of these data sets shows."""
     task = "Keyphrase scores" if comparison.task == "keyphrases" else "Summarization scores"
-    names = [
-        f"{sheet.title(comparison.options, known)} "
-        f"({f'{sheet.facts.split} split, ' if sheet.facts.split else ''}{_documents(sheet)})"
-        for sheet in sheets
-    ]
-    data = joined(names) if len(names) <= FEW_DATASETS else counted(len(names), "data set")
-    return f"{task} on {data}{f': {setting}' if setting else ''}."
+    titles = [sheet.title(comparison.options, known) for sheet in sheets]
+    data = joined(titles) if len(titles) <= FEW_DATASETS else counted(len(titles), "data set")
+    splits = {sheet.facts.split for sheet in sheets}
+    facts = [f"{split} split" for split in splits if split and len(splits) == 1]
+    if len(sheets) == 1:
+        facts.append(_documents(sheets[0]))
+    elif len(sheets) <= FEW_DATASETS:
+        facts.append(joined([f"{sheet.facts.documents:,}" for sheet in sheets]) + " documents")
+    brackets = f" ({', '.join(facts)})" if facts else ""
+    return f"{task} on {data}{brackets}{f': {setting}' if setting else ''}."
+
+
+def directed_name(column: Column, options: ReportOptions) -> str:
+    return options.name(column.metric) + (" (lower is better)" if column.facts.sign < 0 else "")
 
 
 def breakdown_title(comparison: Comparison, breakdown: Breakdown) -> str:
@@ -137,10 +145,13 @@ def notes(sheet: Sheet, options: ReportOptions) -> list[str]:
         for method, cell in sheet.cells.items()
         for remark in _cell_remarks(cell)
     )
-    return [
-        *sheet.facts.notes,
-        *(f"{', '.join(names)}: {sentence(remark)}" for remark, names in groups.items()),
-    ]
+
+    def who(names: list[str]) -> str:
+        return (
+            f"All {len(names)} methods" if len(names) == len(sheet.cells) > _FEW_METHODS else ", ".join(names)
+        )
+
+    return [*sheet.facts.notes, *(f"{who(names)}: {sentence(remark)}" for remark, names in groups.items())]
 
 
 def failures(sheet: Sheet) -> list[str]:
@@ -151,13 +162,14 @@ def failures(sheet: Sheet) -> list[str]:
     ]
 
 
-def ranking_sentences(ranking: Ranking) -> list[str]:
-    metrics = " or ".join(dict.fromkeys(column.metric for column in ranking.columns))
+def ranking_sentences(ranking: Ranking, options: ReportOptions) -> list[str]:
+    metrics = " or ".join(dict.fromkeys(options.name(column.metric) for column in ranking.columns))
     sentences = [f"Rank is the average over {len(ranking.columns)} data sets, by {metrics}."]
     if ranking.friedman:
         statistic, p = ranking.friedman
         rough = " With so few data sets, that p is rough." if len(ranking.columns) < 5 else ""
         sentences.append(f"Friedman test: chi-squared = {statistic:.1f}, p = {p:.2g}.{rough}")
     if ranking.left_out:
-        sentences.append(f"Not ranked, for lack of a score on every data set: {', '.join(ranking.left_out)}.")
+        names = ", ".join(map(options.name, ranking.left_out))
+        sentences.append(f"Not ranked, for lack of a score on every data set: {names}.")
     return sentences

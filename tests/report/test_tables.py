@@ -220,6 +220,13 @@ def test_published_figures_stand_beside_ours_with_their_source(tmp_path):
     ]
 
 
+def test_published_figures_can_be_chosen_and_never_gain_digits():
+    results = run_of({"inspec": {"a": [0.1]}}, **INSPEC)
+    text = printed(results, published=("KEA",), digits=2)
+    assert re.findall(r"(\S+) \(P1\) +(\S+)", text) == [("KEA", "34.5")]
+    assert re.search(r"KEA \(P1\) +35\n", printed(results, published=True, digits=0))
+
+
 @pytest.mark.parametrize(
     "change",
     [

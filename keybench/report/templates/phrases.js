@@ -28,7 +28,8 @@ function markedText(characters, spans) {
     if (!open.length) return text;
     open.sort((x, y) => x.end - x.start - (y.end - y.start));
     const mark = element("mark", { className: open[0].share, title: open.map((span) => span.title).join("\n") }, text);
-    mark.dataset.tags = open.filter((span) => span.end === end && span.tags).map((span) => span.tags).join(" ");
+    const tags = open.filter((span) => span.end === end && span.tags).map((span) => span.tags);
+    mark.dataset.tags = [...new Set(tags)].join(" ");
     return mark;
   });
 }
@@ -39,9 +40,10 @@ function markKey(shown, verb, others) {
   return element("p", { className: "key" }, marks);
 }
 
-function goldPhrases(example, view, shown) {
+function goldPhrases(example, view, cutoff, shown) {
+  const finds = ({ place }, number) => Object.entries(view.hits[place]).some(([at, hit]) => hit === number && at < cutoff);
   return example.gold.map((phrase, number) => {
-    const finders = shown.filter((method) => Object.values(view.hits[method.place]).includes(number));
+    const finders = shown.filter((method) => finds(method, number));
     const isCounted = view.counted[number];
     const found = shown.length === 1 ? "found" : `found by ${finders.map((method) => method.label).join(", ")}`;
     const isAbsent = phrase.kind in ABSENT_KINDS;
@@ -53,23 +55,26 @@ function goldPhrases(example, view, shown) {
 }
 
 function phrasePanel(dataset, example, metric, shown) {
-  const view = example.views[metric];
-  const gold = goldPhrases(example, view, shown);
+  const [part, cutoff] = example.cutoffs[metric];
+  const view = example.views[part];
+  const gold = goldPhrases(example, view, cutoff, shown);
   const spans = gold.flatMap((phrase) => phrase.spans.map(([start, end]) => ({ ...phrase, start, end })));
   const items = gold.map(({ share, text, status }) =>
     element("li", {}, element("bdi", { className: share }, text), " ", element("small", {}, status)),
   );
   const answerOf = ({ place }) => {
-    const ranked = view.lists[place]?.map((phrase, at) => {
+    const ranked = view.lists[place]?.slice(0, cutoff).map((phrase, at) => {
       const className = !gold.length ? "" : at in view.hits[place] ? "hit" : "miss";
       return element("li", { className }, isolated(example.phrases[phrase]));
     });
     return ranked && (ranked.length ? element("ol", {}, ranked) : element("p", {}, "No phrase that this metric looks at."));
   };
+  const isAside = dataset.metrics[metric]?.countsMatches === false;
+  const aside = isAside && element("small", {}, "The marks show which phrases match the gold. This metric counts something else.");
   return {
     spans,
     key: gold.length && markKey(shown, "gold, found", [["by-none", "gold, missed"]]),
-    gold: gold.length && [element("h4", {}, "Gold"), element("ul", {}, items)],
+    gold: gold.length && [element("h4", {}, "Gold"), element("ul", {}, items), aside],
     answerOf,
   };
 }
