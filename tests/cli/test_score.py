@@ -166,6 +166,14 @@ def test_references_refuse_what_they_cannot_give(cli, workdir, words, message):
     assert message in " ".join(error.split())
 
 
+def test_tokenised_references_keep_their_commas_and_split_inside_brackets(cli, workdir):
+    lines = ["bist , atpg , test synthesis", "l ( <digit>;<digit> );unigraphs", "tide;moon"]
+    write(workdir / "gold.txt", *lines)
+    write(workdir / "mine.jsonl", *({"keyphrases": line.split(";")} for line in lines))
+    assert cli("score", "mine.jsonl", "--references", "gold.txt", "--out", "run", "metrics=[F1@M]")[0] == 0
+    assert scores(workdir / "run") == {("gold", "mine", "F1@M"): 1}
+
+
 def test_dialogsums_published_output_gets_its_rouge_by_name_and_by_references(cli, workdir, shared):
     output = shared / "reference" / "bertscore" / "dialogsum-bart.txt"
     write(workdir / "gold.txt", *(document.summaries[0] for document in sample("dialogsum")))

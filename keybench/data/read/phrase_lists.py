@@ -27,7 +27,7 @@ _LAST_RESORTS = {
     re.compile(rf"(?<={_UNSPACED})\s+|(?<!\s)\s++(?={_UNSPACED})"): "spaces",
 }
 # Tokenised gold, as in "gm ( 1;1 )", was joined without regard to its brackets.
-_ENCLOSED = re.compile(r'"(?! )[^"\n]*+"|“[^“”\n]*+”|\((?! [^()\n]*?;\S)[^()\n]*+\)')
+_ENCLOSED = re.compile(r'"(?! )[^"\n]*+"|“[^“”\n]*+”|\((?!;| [^()\n]*?;\S)[^()\n]*+\)')
 _IN_QUOTES = re.compile(r'"[^"]*"|“[^”]*”|\'[^\']*\'|‘[^’]*’')
 _BULLET = re.compile(r"^(?:[-*•]|\d{1,2}[.)])\s+")
 _LATER_NUMBER = re.compile(r"[2-9]|1\d")  # "2. Bundesliga" starts no list
@@ -127,7 +127,10 @@ def _find_separator(
         return next((each for each in resorts if 2 * _cells_with(each, masked) > len(masked)), comma)
     separator = max(found, key=lambda name: _cells_with(_SEPARATORS[name], masked))
     chosen = _SEPARATORS[separator]
+    # In tokenised gold, which a program joined with a bare ";", a spaced comma is a token like any other.
+    is_tokenised = separator == ";" and 10 * everything.count("; ") < everything.count(";")
     for place, text, visible in zip(places, texts, masked, strict=True):
+        visible = visible.replace(" , ", " ") if is_tokenised else visible
         if not chosen.search(visible) and any(pattern.search(visible) for pattern in _SEPARATORS.values()):
             example = next(place for place, text in zip(places, masked, strict=True) if chosen.search(text))
             raise InputError(
