@@ -11,6 +11,7 @@ SUITES = (
     "summaries",
     "rouge",
     "metrics",
+    "readers",
     "commands",
     "reports",
     "scale",

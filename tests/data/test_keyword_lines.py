@@ -77,6 +77,7 @@ def test_a_bare_list_need_not_be_the_gold_exactly(keywords):
         ("O mar sobe.\n", "Palavras-chave: Maré. Dique marítimo. Lua.", "\nO mar é profundo."),
         ("Il mare sale.\n", "Parole chiave:\nmarea\ndiga", "\nIl mare è profondo."),
         ("Das Meer steigt.\n", "Schlüsselwörter: Gezeiten, Deich", "\nDas Meer ist tief."),
+        ("Das Meer steigt.\n", "Schlu\u0308sselwo\u0308rter: Gezeiten, Deich", "\nDas Meer ist tief."),
         ("Море растёт.\n", "КЛЮЧЕВЫЕ СЛОВА: прилив, морская\nдамба.", "\nМоре глубокое."),
         ("바다가 오른다.\n", "주제어: 조석, 방조제", "\n바다는 깊다."),
         ("น้ำทะเลขึ้น\n", "คำสำคัญ: น้ำขึ้นน้ำลง กำแพงกันคลื่น", "\n\nทะเลลึก"),
@@ -110,6 +111,12 @@ def test_just_the_list_goes_in_each_language(before, line, after):
 )
 def test_prose_stays_even_if_it_is_full_of_gold(text):
     assert keyword_lists(document(text, GOLD)) == []
+
+
+@pytest.mark.parametrize("gap", ["; ", ", ", "\n"])
+def test_a_copy_of_the_gold_is_found_right_after_gold_in_the_prose(gap):
+    prose = "We measure coastal erosion and tidal power"
+    assert left_of(f"{prose} {gap.join(GOLD)}", GOLD) == words(prose)
 
 
 def test_a_section_of_keywords_is_blank():

@@ -37,6 +37,7 @@ FORMS = {
     "scopus.ris": files.ris(PAPERS),
     "endnote.txt": "\ufeff" + files.ris(PAPERS, "\n").replace("\n", "\r\n"),
     "mendeley.ris": files.ris(PAPERS, "; ", "T1", "N2"),
+    "pasted.ris": files.ris(PAPERS).replace("AB  - ", "AB\xa0\xa0– "),
     "library.bib": files.bibtex(PAPERS),
     "scopus.bib": files.bibtex(PAPERS, "; ", "author_keywords", "  keywords = {Article; Human},\n"),
     "zotero.csv": table(

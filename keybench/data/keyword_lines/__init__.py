@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from keybench.data.keyword_lines.bare import bare_lists
 from keybench.data.keyword_lines.labelled import labelled_lists
 from keybench.data.keyword_lines.labels import KEYWORDS
-from keybench.data.keyword_lines.wording import Span, Wording, letters_of
+from keybench.data.keyword_lines.wording import Span, Wording, letters_of, spellings
 from keybench.data.model import Document
 
 __all__ = ["KEYWORDS", "WithoutKeywordLines", "keyword_lists", "without_keyword_line"]
@@ -50,7 +50,7 @@ def _texts(document: Document) -> list[str]:
 
 
 def _spans(document: Document) -> list[list[Span]]:
-    gold = [list(map(letters_of, forms)) for forms in document.keyphrases or ()]
+    gold = [[letters_of(each) for form in forms for each in spellings(form)] for forms in document.keyphrases or ()]
     headings = [""] * len(document.sources) + [heading for heading, _ in document.sections]
     return [_lists(text, heading, gold) for text, heading in zip(_texts(document), headings, strict=True)]
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from functools import cache
 from typing import NamedTuple
 
-from keybench.data.keyword_lines.wording import Wording, letters_of
+from keybench.data.keyword_lines.wording import Wording, letters_of, spellings
 
 _PLURALS = (
     "key words and phrases, key words plus, key words, key phrases, key terms, index terms, indexing terms, "
@@ -22,7 +22,7 @@ _PLURALS = (
 )
 # A singular also opens sentences and titles, as in "Keyword search, ranking and retrieval".
 _SINGULARS = "key word, key phrase, index term, mot clé, palabra clave, palavra chave, parola chiave"
-_NAMES = f"{_PLURALS}, {_SINGULARS}".split(", ")
+_NAMES = [form for name in f"{_PLURALS}, {_SINGULARS}".split(", ") for form in spellings(name)]
 _SINGULAR_LETTERS = frozenset(map(letters_of, _SINGULARS.split(", ")))
 
 

@@ -2,6 +2,7 @@
 
 import re
 import string
+import unicodedata
 
 Span = tuple[int, int]
 
@@ -41,6 +42,13 @@ class Wording:
 
 def letters_of(text: str) -> str:
     return _alphanumeric(_lowered(text))
+
+
+def spellings(text: str) -> list[str]:
+    """With accents as parts of their letters, and apart from them, as macOS and some PDFs store them."""
+    if text.isascii():
+        return [text]
+    return list(dict.fromkeys([text, unicodedata.normalize("NFC", text), unicodedata.normalize("NFD", text)]))
 
 
 def is_prose(entry: str) -> bool:

@@ -11,13 +11,15 @@ from keybench.errors import InputError
 
 _HEAD = 2000  # characters
 _RIS_START = re.compile(r"^TY  - ", re.MULTILINE)
-_RIS_TAG = re.compile(r"^([A-Z][A-Z\d])  -", re.MULTILINE)
+# Also as a word processor leaves it. The parser would take such a line for more of the field before.
+_RIS_TAG = re.compile(r"^([A-Z][A-Z\d])[ \xa0]{2}[-–—][ \xa0]?", re.MULTILINE)
 _WOS_START = re.compile(r"\s*+(?:FN [^\n]*+\nVR \d|PT [A-Z]\n[A-Z][A-Z\d] )")
 _BIBTEX_START = re.compile(r"(?:\s|%[^\n]*+|Scopus\n|EXPORT DATE[^\n]*+)*+@[a-zA-Z]++ ?\{")
 _UNREAD_START = re.compile(r"\s*+(?:PMID- ++\d|%0 [A-Z])")  # PubMed's and EndNote's own formats
 _WOS_LISTS = ("AU", "AF", "CR", "C1")  # a line is an entry, where in other fields it is only wrapped
 # Exports leave these bare, where LaTeX would read a comment, a table's column or the start of a formula.
 _BARE_SIGN = re.compile(r"(\$[^$\d][^$]{0,200}\$|\$[^$\s]{1,40}\$|\\.)|([%&#$])")
+_ESCAPED_SIGN = re.compile(r"\\[%&#$_]")
 _LATEX_FIELDS = ("title", "abstract", "keywords", "author_keywords")
 
 
@@ -44,7 +46,7 @@ def bibliography_rows(text: str, place: str, suffix: str) -> list[Row] | None:
 def _ris(text: str, place: str) -> list[dict[str, Any]]:
     import rispy
 
-    records = []
+    records, text = [], _RIS_TAG.sub(r"\1  - ", text)
     for fields in _tagged(text, place, rispy.RisParser, _RIS_TAG.findall(text)):
         title, abstract = (
             " ".join(fields.pop(tag, None) or fields.pop(other, ()))
@@ -124,8 +126,9 @@ def _fields(fields: Iterable[Any], place: str) -> dict[str, str]:
 
 
 def _without_latex(value: str) -> str:
-    if "\\" not in value and "$" not in value:
-        return value.replace("{", "").replace("}", "")
+    plain = _ESCAPED_SIGN.sub("", value)
+    if "\\" not in plain and "$" not in plain:  # as in most fields, which then need no slow parser
+        return value.replace("{", "").replace("}", "").replace("\\", "")
     from pylatexenc.latex2text import LatexNodes2Text
 
     escaped = _BARE_SIGN.sub(lambda sign: sign[1] or f"\\{sign[2]}", value)

@@ -20,6 +20,7 @@ _T1_CODES = str.maketrans(
 _ACCENTS = dict(zip("´`¨ˆ˜¸ˇ", "\u0301\u0300\u0308\u0302\u0303\u0327\u030c", strict=True))
 _ACCENTED = re.compile(f"((?<=\\w)`|[{''.join(_ACCENTS.keys() - {'`'})}])([a-zA-Zı])")
 _UNSPACED = re.compile("[\u3000-\u30ff\u4e00-\u9fff\uff00-\uffef]{2}")
+_NUMBERED = re.compile(r"(?:\d{1,2}(?:\.\d{1,2})*+\.?|[IVX]{1,4}\.) [A-Z]")
 _MARGIN_LINES = 2  # at the top and at the foot of a page
 _FULL_LINE = 0.75  # of the usual length
 
@@ -83,7 +84,9 @@ def _paragraphs(lines: list[str]) -> str:
     full = _FULL_LINE * median(map(len, lines))
     pieces = [lines[0]]
     for line, following in pairwise(lines):
-        if len(line) < full:
+        if len(following) < full and _is_heading(following, line):
+            pieces.append("\n\n")
+        elif len(line) < full:
             pieces.append("\n" if following[0].islower() else "\n\n")
         elif line.endswith("-") and line[-2:-1].isalpha():
             pieces[-1] = line[:-1] + "\ufffe"
@@ -91,6 +94,12 @@ def _paragraphs(lines: list[str]) -> str:
             pieces.append(" ")
         pieces.append(following)
     return "".join(pieces)
+
+
+def _is_heading(line: str, previous: str) -> bool:
+    """Of a short line, which may also be the last of its paragraph."""
+    opens = _NUMBERED.match(line) or line.lower() == "abstract" or (previous[-1] == "." and line[0].isupper())
+    return bool(opens) and line[-1].isalpha()
 
 
 def _with_whole_words(text: str) -> str:
