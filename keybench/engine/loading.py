@@ -96,30 +96,29 @@ def _own(
     label: str | None, given: Any, settings: Settings, limit: int | None, without_gold: Task | None = None
 ) -> Dataset:
     """`without_gold` is the task of texts that have none."""
-    decisions, options, facts = Decisions(), settings.read, dict[str, Any]()
+    decisions, hub = Decisions(), None
     if is_hub_address(given):
-        found = hub_data(given, options, limit, decisions, settings.task)
-        name, documents, notes = found.name, found.documents, found.notes
-        facts = {"train": found.train, "train_name": found.train_name, "trains_statistics": False}
+        hub = hub_data(given, settings.read, limit, decisions, settings.task)
+        name, documents = hub.name, hub.documents
     elif isinstance(given, str | Path):
         path = absolute(given)
-        name, documents, notes = (
-            name_of_file(path),
-            read_documents(path, options, decisions, settings.task),
-            (),
-        )
+        name, documents = name_of_file(path), read_documents(path, settings.read, decisions, settings.task)
     else:
-        name, documents, notes = "data", documents_from_records(given, options, decisions, settings.task), ()
+        name, documents = "data", documents_from_records(given, settings.read, decisions, settings.task)
     name = label or name
     name = f"{name} (own)" if name in settings.datasets else name
+    notes = (*decisions.notes(name), *(hub.notes if hub else ()))
     if dataset := exported_dataset(name, documents):
         _check_applies(settings, [dataset])
     else:
         notes += check_language(name, documents[: settings.limit], settings.language)
         language, task = language_code(settings.language or "en"), _task(settings, documents, without_gold)
-        dataset = replace(dataset_from_documents(name, documents, language, task), **facts)
-    notes = (*decisions.notes(name), *notes, *dataset.notes)
-    return replace(dataset, notes=notes, options_used=frozenset(decisions.used))
+        dataset = dataset_from_documents(name, documents, language, task)
+    if hub is not None and hub.train is not None:
+        hides = dataset.task == "keyphrases" and not settings.read.keyword_lines
+        train = WithoutKeywordLines(hub.train) if hides else hub.train
+        dataset = replace(dataset, train=train, train_name=hub.train_name, trains_statistics=False)
+    return replace(dataset, notes=(*notes, *dataset.notes), options_used=frozenset(decisions.used))
 
 
 def _without_leaks(dataset: Dataset, settings: Settings) -> Dataset:

@@ -32,6 +32,8 @@ LABELLED = {
     "acm": lambda phrases: _wrapped("Additional Key Words and Phrases: " + ", ".join(phrases)),
     "spaced out": lambda phrases: "K E Y W O R D S\n" + _wrapped(", ".join(phrases)),
     "bold": lambda phrases: "**Keywords:** " + ", ".join(phrases),
+    "underlined": lambda phrases: "Keywords\n========\n" + _each("\n* {}", phrases),
+    "links": lambda phrases: "Keywords:" + _each("\n[{}](#)", phrases),
     "stops": lambda phrases: "Keywords: " + ". ".join(_capitals(phrases)) + ".",
     "dashes": lambda phrases: "Key words. " + " – ".join(phrases),
     "html": lambda phrases: "<h2>Keywords</h2><ul>" + _each("<li>{}</li>", phrases) + "</ul>",

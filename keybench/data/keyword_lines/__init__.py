@@ -50,7 +50,10 @@ def _texts(document: Document) -> list[str]:
 
 
 def _spans(document: Document) -> list[list[Span]]:
-    gold = [[letters_of(each) for form in forms for each in spellings(form)] for forms in document.keyphrases or ()]
+    gold = [
+        [letters_of(each) for form in forms for each in spellings(form)]
+        for forms in document.keyphrases or ()
+    ]
     headings = [""] * len(document.sources) + [heading for heading, _ in document.sections]
     return [_lists(text, heading, gold) for text, heading in zip(_texts(document), headings, strict=True)]
 

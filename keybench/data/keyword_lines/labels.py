@@ -20,10 +20,13 @@ _PLURALS = (
     "الكلمات المفتاحية, كلمات مفتاحية, کلمات کلیدی, מילות מפתח, 关键词, 关键字, 關鍵詞, 關鍵字, 主题词, キーワード, "
     "키워드, 주제어, 핵심어, 중심어, 색인어, 주요어, 핵심 용어, คำสำคัญ, คําสําคัญ, คำหลัก"
 )
-# A singular also opens sentences and titles, as in "Keyword search, ranking and retrieval".
-_SINGULARS = "key word, key phrase, index term, mot clé, palabra clave, palavra chave, parola chiave"
-_NAMES = [form for name in f"{_PLURALS}, {_SINGULARS}".split(", ") for form in spellings(name)]
-_SINGULAR_LETTERS = frozenset(map(letters_of, _SINGULARS.split(", ")))
+# These also open sentences and titles, as in "Keyword search, ranking and retrieval", so they need a colon.
+_WEAK = (
+    "key word, key phrase, index term, mot clé, palabra clave, palavra chave, parola chiave, descriptors, "
+    "subject headings"
+)
+_NAMES = [form for name in f"{_PLURALS}, {_WEAK}".split(", ") for form in spellings(name)]
+_WEAK_LETTERS = frozenset(map(letters_of, _WEAK.split(", ")))
 
 
 def _spelt(names: Iterable[str]) -> str:
@@ -81,7 +84,7 @@ def _label(wording: Wording, start: int, end: int) -> Label | None:
     closing = _CLOSING.match(text, end)
     assert closing is not None  # all of it is optional
     has_colon, is_marked = closing["colon"] is not None, bool(closing["marks"].strip() or closing["dash"])
-    if not has_colon and (text[end : end + 1].islower() or letters_of(text[start:end]) in _SINGULAR_LETTERS):
+    if not has_colon and (text[end : end + 1].islower() or letters_of(text[start:end]) in _WEAK_LETTERS):
         return None
     follows_a_sentence = not previous or previous[-1] in ".!?。" or before.count("\n", len(previous)) > 1
     opens_a_line = before.endswith("\n")

@@ -27,14 +27,15 @@ _MARKUP = re.compile(
     r"(?P<separator>\\(?:sep|and)\b|&middot;)"
     r"|(?P<line>(?i:</?(?:p|br|div|li|[uod]l|d[dt]|h\d|td|kwd[\w-]*|title)\b[^<>]{0,200}>)"
     r"|\\(?:item|begin|\w*section)\b|\\end\{\w*\}|\\\\)"
-    r"|</?[a-zA-Z][^<>]{0,200}>|\\(?:IEEE(?=key)|(?!key)[a-zA-Z]+)|&nbsp;|(?<=\{)IEEE(?=key)"
+    r"|\]\([^()\s]{1,200}\)|(?<=\n)(?:===++|---++)(?=\n)"  # Markdown's links and underlines
+    r"|</?(?!meta)[a-zA-Z][^<>]{0,200}>|\\(?:IEEE(?=key)|(?!key)[a-zA-Z]+)|&nbsp;|(?<=\{)IEEE(?=key)"
 )
 _ASCII_MARKS = bytes(set(range(128)) - set((string.ascii_letters + string.digits).encode()))
 
 
 class Wording:
     def __init__(self, text: str) -> None:
-        has_markup = "<" in text or "\\" in text or "&" in text
+        has_markup = any(sign in text for sign in ("<", "\\", "&", "](", "\n==", "\n--"))
         self.text = _MARKUP.sub(_layout, text) if has_markup else text  # as long as the original
         self.lowered = _lowered(self.text)  # and so is this
         self.letters = _alphanumeric(self.lowered)  # the same however the text is wrapped or separated
@@ -58,7 +59,7 @@ def is_prose(entry: str) -> bool:
 
 
 def _layout(markup: re.Match[str]) -> str:
-    """What an HTML tag or a LaTeX command shows as."""
+    """What a piece of HTML, LaTeX or Markdown shows as."""
     return (";" if markup["separator"] else "\n" if markup["line"] else "").ljust(len(markup[0]))
 
 
