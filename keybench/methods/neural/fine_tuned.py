@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from keybench.arrays import Floats
-from keybench.errors import InputError, require_extra
+from keybench.errors import SetupError, require_extra
 from keybench.files import absolute
 from keybench.methods.base import Learns, Method, Training
 from keybench.methods.neural.loader import Loader
@@ -53,7 +53,7 @@ class FineTuned(FineTuning, Method):
         name, revision = self.model or state["start"]["model"], state["start"]["revision"]
         start = self._locate(name, None if absolute(name).is_dir() else revision)
         if start.revision != revision:
-            raise InputError(
+            raise SetupError(
                 f"{name} doesn't hold the files of {state['start']['model']} that this ranker was trained "
                 "from. Set `model` to those, or train again."
             )

@@ -1,6 +1,7 @@
 """Training a `SpanNetwork`, and rating with it."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 
 import numpy as np
 import torch
@@ -121,12 +122,8 @@ class Rater:
 
 def _encoder(start: Checkpoint, settings: FineTuning) -> transformer.Transformer:
     encoder = transformer.load(start, "encoder", Hardware(settings.device, threads=settings.threads))
-    if not encoder.tokenizer.is_fast:
-        raise InputError(
-            f"The tokenizer of {start.name!r} doesn't tell where its pieces stand in the text. "
-            "Name a model that has a tokenizer.json."
-        )
-    return encoder
+    encoder.require_offsets()
+    return replace(encoder, window=min(encoder.window, settings.window))
 
 
 def _standardised(features: Table, scaling: Floats) -> Table:

@@ -126,6 +126,7 @@ class FineTuning:
 
     model: Adjustable[str | None] = None  # a name on the hub, or a folder; None: a small one for the language
     revision: str | None = None
+    window: Annotated[int, Range(16)] = 512  # tokens read at once, if the model takes as many
     layers: Count = 4  # how many learn, from the top
     learning_rate: Rate | None = None  # of those layers; None: the wider the encoder, the lower
     epochs: Positive = 3

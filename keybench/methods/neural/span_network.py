@@ -54,9 +54,8 @@ class SpanNetwork(nn.Module):
 
     def __init__(self, encoder: Any, layers: int, features: int, seed: int) -> None:
         super().__init__()
-        self.encoder = encoder.eval().requires_grad_(
-            False
-        )  # its own dropout would draw on the global generator
+        # Its own dropout stays off, since it would draw on the global generator.
+        self.encoder = encoder.eval().requires_grad_(False)
         stack = max((part for part in encoder.modules() if isinstance(part, nn.ModuleList)), key=len)
         stack[max(len(stack) - layers, 0) :].requires_grad_(True)
         head = partial(Head, 2 * encoder.config.hidden_size, features)

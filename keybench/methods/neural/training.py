@@ -4,6 +4,7 @@ import copy
 import json
 import logging
 import math
+import time
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
@@ -24,7 +25,7 @@ from keybench.progress import progress
 
 logger = logging.getLogger(__name__)
 
-CHECKPOINT_STEPS = 100
+CHECKPOINT_SECONDS = 60
 _GRADIENT_NORM = 2.0
 _AVERAGED_SHARE, _AVERAGED_MOST = 0.1, 1000  # of the steps so far
 
@@ -52,19 +53,23 @@ class History:
     validation: list[float] = field(default_factory=list)
 
     @property
+    def epochs(self) -> int:
+        return len(self.validation)
+
+    @property
     def best_epoch(self) -> int:
         return int(np.argmin(self.validation)) + 1 if self.validation else 0
 
     @property
     def stale_epochs(self) -> int:
-        return len(self.validation) - self.best_epoch
+        return self.epochs - self.best_epoch
 
     def curves(self) -> dict[str, list[float]]:
         return {"training": self.training, "validation": self.validation}
 
     @property
     def outcome(self) -> str:
-        return f"Epoch {self.best_epoch} of {len(self.validation)} had the lowest validation loss."
+        return f"Epoch {self.best_epoch} of {self.epochs} had the lowest validation loss."
 
 
 def learned(network: nn.Module) -> dict[str, nn.Parameter]:
@@ -110,6 +115,8 @@ class Trainer:
         self.device = next(network.parameters()).device
         self.history = History()
         self.optimizer = _optimizer(network, schedule)
+        self._is_changing = False  # whether weights, optimizer and history may be out of step
+        self._saved_at = time.monotonic()
 
     def train(self, label: str, dropout: float) -> nn.Module:
         """The network as it was after the epoch with the lowest validation loss."""
@@ -117,24 +124,29 @@ class Trainer:
             self._resume(self.checkpoint)
             logger.info("%s: resuming after step %d.", label, self.history.step)
         history, schedule = self.history, self.schedule
-        while (
-            epoch := len(history.validation)
-        ) < schedule.epochs and history.stale_epochs < schedule.patience:
-            shuffle = np.random.default_rng([self.seed, epoch])
-            batches = self.examples.batches(self.examples.train, schedule.batch_size, shuffle)
-            done = history.step - epoch * len(batches)
-            with progress(
-                f"{label}, epoch {epoch + 1} of at most {schedule.epochs}", len(batches)
-            ) as advance:
-                advance(done)
-                for rows in batches[done:]:
-                    self._learn(rows, Noise(dropout, seeded(self.device, self.seed, history.step)))
-                    if history.step % CHECKPOINT_STEPS == 0:
-                        self._save()
-                    advance(1)
-            self._finish_epoch()
-            logger.debug("%s: %s", label, history)
+        try:
+            while history.epochs < schedule.epochs and history.stale_epochs < schedule.patience:
+                self._run_epoch(f"{label}, epoch {history.epochs + 1} of at most {schedule.epochs}", dropout)
+                self._finish_epoch()
+                logger.debug("%s: %s", label, history)
+        except KeyboardInterrupt:
+            if not self._is_changing:
+                self._save()
+            raise
         return self.best
+
+    def _run_epoch(self, label: str, dropout: float) -> None:
+        history = self.history
+        shuffle = np.random.default_rng([self.seed, history.epochs])
+        batches = self.examples.batches(self.examples.train, self.schedule.batch_size, shuffle)
+        done = history.step - history.epochs * len(batches)
+        with progress(label, len(batches)) as advance:
+            advance(done)
+            for rows in batches[done:]:
+                self._learn(rows, Noise(dropout, seeded(self.device, self.seed, history.step)))
+                if time.monotonic() - self._saved_at >= CHECKPOINT_SECONDS:
+                    self._save()
+                advance(1)
 
     def _loss(self, network: Any, rows: Ints, noise: Noise) -> tuple[Tensor, int]:
         return network.loss(
@@ -150,6 +162,7 @@ class Trainer:
         nn.utils.clip_grad_norm_(self.current.parameters(), _GRADIENT_NORM)
         for group in self.optimizer.param_groups:
             group["lr"] = group["full_rate"] * min(1, (self.history.step + 1) / self.schedule.warm_up)
+        self._is_changing = True
         self.optimizer.step()
         share = 1 / min(1 + _AVERAGED_SHARE * self.history.step, _AVERAGED_MOST)
         with torch.no_grad():
@@ -159,17 +172,20 @@ class Trainer:
         self.history.step += 1
         self.history.loss_sum += loss.item()
         self.history.terms += terms
+        self._is_changing = False
 
     @torch.no_grad()
     def _finish_epoch(self) -> None:
         history = self.history
         batches = self.examples.batches(self.examples.validation, self.schedule.batch_size)
         losses, terms = zip(*(self._loss(self.average, rows, NO_NOISE) for rows in batches), strict=True)
+        self._is_changing = True
         history.validation.append(sum(map(float, losses)) / sum(terms))
         history.training.append(history.loss_sum / history.terms)
         history.loss_sum, history.terms = 0.0, 0
         if not history.stale_epochs:
             set_learned(self.best, learned(self.average))
+        self._is_changing = False
         self._save()
 
     def _networks(self) -> nn.Module:
@@ -185,6 +201,7 @@ class Trainer:
         tensors = {name: tensor.to("cpu", copy=True) for name, tensor in tensors.items()}
         with atomic(self.checkpoint) as unfinished:
             save_file(tensors, unfinished, {"history": json.dumps(asdict(self.history))})
+        self._saved_at = time.monotonic()
 
     def _resume(self, checkpoint: Path) -> None:
         with safe_open(checkpoint, "pt") as saved:

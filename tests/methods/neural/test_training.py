@@ -1,17 +1,15 @@
 import random
-from contextlib import contextmanager
 from dataclasses import replace
 
 import numpy as np
 import pytest
 
-from keybench import progress
 from keybench.errors import InputError
 from keybench.methods.neural.examples import Example, Examples
 from keybench.methods.neural.summarizers import CopyNet
 from keybench.methods.neural.tokens import END, PAD, RESERVED
 from tests.helpers import training_of
-from tests.methods.neural.toys import TINY, filler, greetings, pair
+from tests.methods.neural.toys import TINY, filler, greetings, pair, watched, weights
 
 torch = pytest.importorskip("torch")
 
@@ -22,33 +20,8 @@ def fit(method=METHOD, **fields):
     return method.fit(training_of(greetings(80), "summaries", **fields))
 
 
-def weights(state):
-    return {name: value.tobytes() for name, value in state.items() if isinstance(value, np.ndarray)}
-
-
-@contextmanager
-def watched(interrupt_after=None):
-    """Yields a list that grows with each training step."""
-    steps = []
-
-    @contextmanager
-    def display(label, total):
-        def advance(count):
-            if "epoch" in label and count == 1:
-                steps.append(label)
-            if len(steps) == interrupt_after:
-                raise KeyboardInterrupt
-
-        yield advance
-
-    token = progress.display.set(display)
-    yield steps
-    progress.display.reset(token)
-
-
 @pytest.mark.parametrize("optimizer", ["adam", "rmsprop"])
-def test_a_resumed_training_equals_an_unbroken_one(optimizer, tmp_path, monkeypatch):
-    monkeypatch.setattr("keybench.methods.neural.training.CHECKPOINT_STEPS", 4)
+def test_a_resumed_training_equals_an_unbroken_one(optimizer, tmp_path):
     method = replace(METHOD, optimizer=optimizer)
     with watched(interrupt_after=9), pytest.raises(KeyboardInterrupt):
         fit(method, workspace=tmp_path)
@@ -56,9 +29,30 @@ def test_a_resumed_training_equals_an_unbroken_one(optimizer, tmp_path, monkeypa
     with watched() as steps:
         resumed = fit(method, workspace=tmp_path)
     unbroken = fit(method)
-    assert len(steps) == 15 - 8  # from the middle of the second epoch of five steps
+    assert len(steps) == 15 - 9  # from the middle of the second epoch of five steps
     assert weights(resumed) == weights(unbroken)
     assert resumed["report"] == unbroken["report"]
+
+
+@pytest.mark.parametrize(("seconds", "kept"), [(0, 7), (1e9, 5)])
+def test_an_interruption_inside_a_step_falls_back_on_the_last_checkpoint(
+    seconds, kept, tmp_path, monkeypatch
+):
+    from torch.optim.optimizer import register_optimizer_step_post_hook
+
+    monkeypatch.setattr("keybench.methods.neural.training.CHECKPOINT_SECONDS", seconds)
+
+    def interrupt(*arguments):
+        if len(steps) == 7:
+            raise KeyboardInterrupt
+
+    hook = register_optimizer_step_post_hook(interrupt)
+    with hook, watched() as steps, pytest.raises(KeyboardInterrupt):
+        fit(workspace=tmp_path)
+    with watched() as steps:
+        resumed = fit(workspace=tmp_path)
+    assert len(steps) == 15 - kept
+    assert weights(resumed) == weights(fit())
 
 
 def test_the_seed_alone_decides_the_result_and_global_state_is_left_alone():

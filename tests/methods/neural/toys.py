@@ -1,7 +1,11 @@
-"""Tiny tasks that one mechanism alone can solve."""
+"""Tiny tasks that one mechanism alone can solve, and ways to watch a training."""
 
 import random
+from contextlib import contextmanager
 
+import numpy as np
+
+from keybench import progress
 from keybench.data.model import Document
 
 TINY = {"units": 32, "embedding": 16, "learning_rate": 0.02, "dropout": 0.0, "batch_size": 16}
@@ -21,3 +25,27 @@ def greetings(count, seed=0):
     rng = random.Random(seed)
     names = [f"n{seed}x{number}" for number in range(count)]
     return [pair(f"{filler(rng)} mr {name} {filler(rng)}", f"hello {name}") for name in names]
+
+
+def weights(state):
+    return {name: value.tobytes() for name, value in state.items() if isinstance(value, np.ndarray)}
+
+
+@contextmanager
+def watched(interrupt_after=None):
+    """Yields a list that grows with each training step."""
+    steps = []
+
+    @contextmanager
+    def display(label, total):
+        def advance(count):
+            if "epoch" in label and count == 1:
+                steps.append(label)
+            if len(steps) == interrupt_after:
+                raise KeyboardInterrupt
+
+        yield advance
+
+    token = progress.display.set(display)
+    yield steps
+    progress.display.reset(token)
