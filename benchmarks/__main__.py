@@ -12,6 +12,7 @@ SUITES = (
     "rouge",
     "metrics",
     "readers",
+    "llm",
     "commands",
     "reports",
     "scale",

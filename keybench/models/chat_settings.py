@@ -6,10 +6,10 @@ from dataclasses import dataclass, field
 from typing import Annotated, Any
 from urllib.parse import urlsplit
 
-from keybench.errors import InputError, require_extra
+from keybench.errors import InputError, SetupError, require_extra
 from keybench.models.chat import Chat
 from keybench.models.settings import ModelSettings
-from keybench.parameters import Incidental, Positive, Range, Trusted, Weight
+from keybench.parameters import Adjustable, Incidental, Positive, Range, Trusted, Weight
 
 USUAL_KEY_VARIABLE = "OPENAI_API_KEY"
 _opening = threading.Lock()  # the first calls come at once, and each would load its own copy
@@ -20,8 +20,9 @@ class ChatSettings(ModelSettings):
     """To inherit from. With a `base_url`, `model` is that server's name for it. Without, it runs here."""
 
     base_url: Trusted[str | None] = None
-    key_variable: Trusted[str] = USUAL_KEY_VARIABLE  # the environment variable that holds the key
-    extra_body: dict[str, Any] = field(default_factory=dict, hash=False)  # more fields for each request
+    key_variable: Trusted[Incidental[str]] = USUAL_KEY_VARIABLE  # the environment variable with the key
+    # More fields for each request.
+    extra_body: Adjustable[dict[str, Any]] = field(default_factory=dict, hash=False)
     concurrency: Incidental[Positive] = 8
     timeout: Incidental[Annotated[float, Range(0.01)]] = 120.0  # seconds
     input_price: Incidental[Weight | None] = None  # of a million tokens
@@ -61,7 +62,7 @@ class ChatSettings(ModelSettings):
         try:
             return self.checkpoint().record()
         except InputError as error:
-            raise InputError(f"{error} For a model on a server, give its address as base_url.") from error
+            raise SetupError(f"{error} For a model on a server, give its address as base_url.") from error
 
     def price(self, input_tokens: int | None, output_tokens: int | None) -> float | None:
         """None where no price is set, or the tokens are unknown."""
@@ -75,7 +76,7 @@ class ChatSettings(ModelSettings):
 
     def _named_model(self) -> str:
         if not self.model:
-            raise InputError(
+            raise SetupError(
                 "No language model is named, and there is no default. Set `model` to a Hugging Face name or "
                 "a folder, to run it here. For a server, set `base_url` too, such as http://localhost:8000/v1."
             )

@@ -10,7 +10,7 @@ from urllib.parse import parse_qsl, urlsplit
 
 import openai
 
-from keybench.errors import InputError
+from keybench.errors import InputError, SetupError
 from keybench.models.chat import Ending, Message, Reply, Sample, Sampling, Token, TooLongError, summed
 from keybench.redaction import HIDDEN, redacted, without_secrets
 
@@ -45,6 +45,10 @@ class ServerError(InputError):
         self.status_code, self.headers = status_code, headers
 
 
+class ServerSetupError(ServerError, SetupError):
+    """The key, the credit, the address or a setting is at fault, and no document."""
+
+
 @dataclass(frozen=True, eq=False)
 class Connection:
     """A client for one model, and what has been learned by using it."""
@@ -60,7 +64,7 @@ class Connection:
 def connection(base_url: str, model: str, key: str, timeout: float) -> Connection:
     """Address and key are always given, or the client would take its own from the environment."""
     if not (key.isascii() and key.isprintable()):
-        raise InputError("The key holds a line break, or a character that no key has. Copy it again.")
+        raise SetupError("The key holds a line break, or a character that no key has. Copy it again.")
     redacted(key, "api_key")
     address = urlsplit(base_url)
     client = openai.OpenAI(
@@ -139,7 +143,7 @@ class Endpoint:
         except ValueError:
             raise self._fault("answered with broken JSON.", 502) from None
         if not isinstance(answer, dict):
-            raise self._fault("didn't answer as an OpenAI-compatible one does. Check base_url.", 404)
+            raise self._fault("didn't answer as an OpenAI-compatible one does.", 404, cure=" Check base_url.")
         try:
             return self._read(answer)
         except (LookupError, TypeError, AttributeError):
@@ -164,16 +168,25 @@ class Endpoint:
         cure = ""
         if status in (401, 403):
             cure = f" {'Check' if self.link.key else 'Put'} the key in the variable {self.key_variable}."
+        elif status == 402:
+            cure = " Check the account's credit."
         elif status == 404:
             cure = " Check `model`, and base_url, which usually ends in /v1."
         elif status < 400:
             cure = " Redirects aren't followed: give the new address as base_url."
-        said = f"answered {error.status_code}: {self._quoted(error.body or '')}{cure}"
-        return self._fault(said, status, error.response.headers)
+        elif status in _BAD_REQUEST and "temperature" in str(error.body):
+            cure = " Give one that it takes, as in extra_body.temperature=1."
+        said = f"answered {error.status_code}: {self._quoted(error.body or '')}"
+        return self._fault(said, status, error.response.headers, cure)
 
-    def _fault(self, what: str, status: int, headers: Mapping[str, str] | None = None) -> ServerError:
-        message = f"The server at {self.link.client.base_url} {what}"
-        return ServerError(without_secrets(self._without_key(message)), status, headers)
+    def _fault(
+        self, what: str, status: int, headers: Mapping[str, str] | None = None, cure: str = ""
+    ) -> ServerError:
+        """`cure` is what the user must change before any document can succeed."""
+        message = without_secrets(
+            self._without_key(f"The server at {self.link.client.base_url} {what}{cure}")
+        )
+        return (ServerSetupError if cure else ServerError)(message, status, headers)
 
     def _quoted(self, body: object) -> str:
         said = body.get("message", body) if isinstance(body, dict) else body

@@ -9,7 +9,7 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from keybench.errors import InputError
+from keybench.errors import SetupError
 from keybench.models import loading
 from keybench.models.chat import Message, Reply, Sample, Sampling, Token, TooLongError
 from keybench.models.hub import Checkpoint
@@ -71,7 +71,7 @@ class LocalChat:
                     list(messages), add_generation_prompt=True, tokenize=False
                 )
             except TemplateError as error:
-                raise InputError(f"The model's chat template refuses the messages: {error}") from error
+                raise SetupError(f"The model's chat template refuses the messages: {error}") from error
         text = text.encode(errors="replace").decode()  # tokenizers refuse surrogates
         return tokenizer(text, add_special_tokens=not has_template, verbose=False)["input_ids"]
 

@@ -89,7 +89,7 @@ def test_a_call_that_times_out_is_retried():
         (failure(401, f"Incorrect key: {KEY}, or made-up***6789."), "Check the key in the variable MY_MODEL"),
         (failure(404), "Check `model`, and base_url"),
         (failure(429, "No credit.", code="insufficient_quota"), "No credit"),
-        (failure(400, "The temperature must be 1."), "temperature must be 1"),
+        (failure(400, "The temperature must be 1."), r"must be 1.* extra_body\.temperature=1"),
         (Response(b"<html>", 200, (("Content-Type", "text/html"),)), "Check base_url"),
     ],
 )

@@ -1,8 +1,8 @@
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated, Any, ClassVar, Literal
+from typing import Any, ClassVar, Literal
 
-from keybench.errors import InputError
+from keybench.errors import InputError, SetupError
 from keybench.methods.base import Learns, Prediction, Training
 from keybench.methods.llm import prompts
 from keybench.methods.llm.reading import keyphrases_in, spoken, summary_in
@@ -10,7 +10,7 @@ from keybench.methods.state import State
 from keybench.methods.text import Answer, Context, TextMethod
 from keybench.models.chat import Reply, Sampling, TooLongError, summed
 from keybench.models.chat_settings import ChatSettings
-from keybench.parameters import Adjustable, Count, Positive, Range
+from keybench.parameters import Adjustable, Count, Positive, Weight
 
 _SAMPLING_TEMPERATURE = 0.7
 _TOKENS_A_UNIT = {"phrases": 20, "words": 3, "characters": 3, "sentences": 80}  # ample
@@ -35,9 +35,7 @@ class Llm(ChatSettings, TextMethod):
     examples: Count = 0
     structured: Adjustable[bool] = True
     samples: Adjustable[Positive] = 1
-    temperature: Adjustable[Annotated[float, Range(0)] | Literal["auto"] | None] = (
-        "auto"  # None: the model's own
-    )
+    temperature: Adjustable[Weight | Literal["auto"] | None] = "auto"  # None: the model's own
     max_tokens: Adjustable[Positive | None] = None  # of an answer; None: ample for what is asked
     max_characters: Adjustable[Positive | None] = None  # of a text
     too_long: Adjustable[Literal["truncate", "fail"]] = "truncate"
@@ -116,8 +114,9 @@ class Llm(ChatSettings, TextMethod):
 
     def _prompt(self, context: Context) -> prompts.Prompt:
         if self.examples and "examples" not in context.state:
-            raise InputError(
-                "`examples` come from labelled training data, and there is none. Give it with --train."
+            raise SetupError(
+                "`examples` come from labelled training data. Choose them with `keybench train` and use "
+                "--model, or pass the result of kb.fit."
             )
         return prompts.Prompt(
             context.task,
@@ -150,7 +149,7 @@ class Llm(ChatSettings, TextMethod):
     def _too_long(self, error: TooLongError) -> InputError:
         if self.too_long == "fail":
             return InputError(f"{error} Set too_long=truncate, or use a model with a larger window.")
-        return InputError(
+        return SetupError(
             f"{error} No room is left for the text. Lower `examples` or max_tokens, or shorten the prompt."
         )
 

@@ -175,12 +175,33 @@ def test_a_run_pays_for_each_answer_once_and_stores_no_key(cli, workdir, monkeyp
         assert (status, len(server.requests)) == (0, 4 + 4)
         assert "answer refused" in "".join(more)
         prices = "methods.llm.input_price=1000", "methods.llm.output_price=10000"
+        monkeypatch.setenv("OTHER_NAME", KEY)
+        prices += ("methods.llm.key_variable=OTHER_NAME",)
         assert cli(*run_words(server, *prices, "metrics=[F1@5]", "--out", "third"))[0] == 0
         assert len(server.requests) == 8
     assert re.search(r'"cost": 1\.2', (workdir / "third" / "run.json").read_text())
     assert KEY not in "".join([*said, *more])
     for path in filter(lambda path: path.is_file(), workdir.rglob("*")):
         assert KEY.encode() not in (gzip.decompress if path.suffix == ".gz" else bytes)(path.read_bytes())
+
+
+@pytest.mark.parametrize("status", [401, 402, 404])
+def test_a_fault_of_the_set_up_is_never_scored_as_empty_answers(status, workdir):
+    with serving(lambda request: failure(status)) as server:
+        method = {"model": "m", "base_url": server.base_url, "concurrency": 1}
+        run = kb.compare({"llm": method, "tfidf": "tfidf"}, "sample_keyphrases", limit=3, allow_missing=True)
+    assert (len(server.requests), len(run.failures), set(run.scores["method"])) == (1, 1, {"tfidf"})
+
+
+def test_a_run_folder_cannot_choose_the_variable_that_is_sent(cli, monkeypatch):
+    monkeypatch.setenv("PRIVATE", KEY)
+    with serving(lambda request: "tide") as server:
+        assert cli(*run_words(server, "methods.llm.key_variable=PRIVATE", "--out", "theirs"))[0] == 0
+        server.requests.clear()
+        again = "run", "--from", "theirs", "cache=false", f"methods.llm.base_url={server.base_url}"
+        status, *said = cli(*again, "--out", "mine")
+    assert (status, server.requests) == (2, [])
+    assert "key_variable= again" in "".join(said)
 
 
 def test_neither_a_run_folder_nor_a_saved_model_sends_anything(cli, workdir):
