@@ -6,9 +6,10 @@ from functools import partial
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from keybench.data.model import Task
+from keybench.data.predictions.marks import are_marked
 from keybench.data.predictions.origin import Origin
 from keybench.data.predictions.phrases import phrase_texts, undecorated, without_stop, without_tokens
-from keybench.data.predictions.wrappers import are_marked, bare_summary, summary_text, unwrapped
+from keybench.data.predictions.wrappers import bare_summary, is_cut_answer, summary_text, unwrapped
 from keybench.data.read.cells import as_list
 from keybench.data.read.columns import ReadOptions
 from keybench.data.read.phrase_lists import count_separators, split_cells
@@ -123,6 +124,8 @@ def _wrapped_separators(entries: list[Any], origin: Origin) -> int:
 def _keyphrases(habits: Habits, output: Any, body: list[Any] | str, origin: Origin) -> Parsed[list[str]]:
     if isinstance(body, list) and _is_wrapped_text(body, origin, habits):
         body = unwrapped(body[0], origin)
+    elif isinstance(output, list | tuple) and is_cut_answer(list(output), origin):
+        body = unwrapped("\n".join(output), origin)
     entries = _split(body, origin, habits) if isinstance(body, str) else body
     phrases = without_tokens(phrase_texts(entries, origin))
     if all(isinstance(entry, str) for entry in entries):  # a phrase with a score is exact
@@ -154,6 +157,9 @@ def _split(text: str, origin: Origin, habits: Habits) -> list[str]:
     if _JOINED_BY_PROGRAM.fullmatch(text) and habits.separator in (None, ";"):
         return text.split(";")
     separator = habits.separator or (";" if _SEMICOLON.search(text) else None)
+    if separator == ";" and "\n" in text:  # a line break ends a phrase too, unless the text has it whole
+        pieces = _SEMICOLON.split(text)
+        text = ";".join(piece if origin.holds(piece) else piece.replace("\n", ";") for piece in pieces)
     if separator is None and habits.semicolons and _may_be_one_phrase(text, origin):
         if habits.semicolons < habits.commas:
             raise InputError(

@@ -5,8 +5,10 @@ from collections.abc import Mapping
 from numbers import Real
 from typing import Any
 
+from keybench.data.predictions.marks import MARKER, are_marked, with_bullets, without_scores
 from keybench.data.predictions.origin import Origin
-from keybench.data.predictions.wrappers import MARKER, SPECIAL_TOKEN, are_marked, unenclosed
+from keybench.data.predictions.turns import SPECIAL_TOKEN
+from keybench.data.predictions.wrappers import unenclosed
 from keybench.data.read.cells import as_text
 from keybench.data.read.columns import folded
 from keybench.data.read.phrase_lists import count_separators
@@ -20,6 +22,7 @@ _BEFORE_EXPLANATION = re.compile(
 # The stop of an abbreviation, of an ellipsis, or of tokenised text, where it is a token like any other.
 _OWN_STOP = re.compile(r"(?:\b(?:\w\.\w|Ph\.D|Inc|Ltd|Corp|Co|Jr|Sr|St|al|spp?|etc)|[. ;])\.$")
 _SCORE = re.compile(r"\(?\d*+\.\d++\)?")
+_STRAY_MARKS = re.compile(r"^(?:#{1,6} |(?:\*\* ?){1,2})|\*\*$")
 _ANY_DECORATION = re.compile(r"[^\w <>;]|_")
 _LONGEST_PHRASE = 3  # in words, of what may be a phrase rather than an explanation
 
@@ -41,6 +44,8 @@ def undecorated(phrases: list[str], origin: Origin, system_marks_lists: bool) ->
     """A list loses only what marks all of its entries, and Markdown's emphasis around a whole entry."""
     if not _ANY_DECORATION.search(" ".join(phrases)):
         return phrases
+    if (plain := with_bullets(without_scores(phrases))) != phrases and not origin.holds(*phrases):
+        phrases = plain
     is_marked = are_marked(phrases) or _is_marked_alone(phrases, origin, system_marks_lists)
     if is_marked and not origin.holds(*phrases):
         phrases = list(map(_unmarked, phrases))
@@ -48,11 +53,17 @@ def undecorated(phrases: list[str], origin: Origin, system_marks_lists: bool) ->
     if is_marked or (len(phrases) > 1 and all(phrase.endswith(".") for phrase in phrases)):
         phrases = [without_stop(phrase.rstrip(",;")) for phrase in phrases]
     phrases = _unquoted(list(map(unenclosed, _unquoted(phrases))))
-    return [bare for phrase in phrases if (bare := phrase.strip())]
+    return [bare for phrase in phrases if (bare := _without_stray_marks(phrase, origin))]
 
 
 def without_stop(text: str) -> str:
     return text if _OWN_STOP.search(text[-8:]) else text.removesuffix(".").removesuffix("。")
+
+
+def _without_stray_marks(phrase: str, origin: Origin) -> str:
+    """Emphasis that a separator has cut in two. The text may have `**kwargs`."""
+    bare = _STRAY_MARKS.sub("", phrase).strip()
+    return phrase.strip() if bare == phrase or origin.holds(phrase) else bare
 
 
 def _unquoted(phrases: list[str]) -> list[str]:

@@ -1,27 +1,26 @@
-"""What a language model writes around its answer: reasoning, tokens, fences, labels and remarks."""
+"""What a language model writes around its answer: fences, labels and remarks."""
 
 import ast
 import json
 import re
 from collections.abc import Mapping, Set
 from contextlib import suppress
+from numbers import Real
 from textwrap import dedent
 from typing import Any
 
 from keybench.data import markers
 from keybench.data.keyword_lines import KEYWORDS
+from keybench.data.predictions.marks import MARKER, are_marked, with_bullets, without_scores
 from keybench.data.predictions.origin import Origin
+from keybench.data.predictions.turns import spoken
 from keybench.data.read.cells import are_tokens, as_list, as_text
 from keybench.data.read.columns import folded
 from keybench.errors import InputError
 
-MARKER = re.compile(
-    r"(?:[-*+•·–]\s++|•|\(?[a-z]\)\s++"
-    r"|\*{0,2}(?i:key ?(?:word|phrase) )?\(?(?P<number>\d{1,3})(?:[.):]\*{0,2}\s++|[、)）．]|\.(?!\d)))(?=\S)"
-)
-# Chat and set decoders have tokens of their own. `<digit>` and `<unk>` stand for words, and stay.
-SPECIAL_TOKEN = re.compile(rf"({markers.MARKER.pattern}|<null>|<end_of_turn>|<\|\w{{1,30}}\|>)")
-
+_PLAIN_WORDS = re.compile(
+    r"(?:[a-z\d ;]++|<(?:digit|peos|unk)>)*+"
+)  # as most decoders write, with nothing around
 _KEY = rf"(?i:{KEYWORDS}|key (?:concepts|topics|ideas))"
 _OPENER = (
     r"(?:(?:Sure|Certainly|Of course|Absolutely|Okay|OK|Sorry|Unfortunately)[,.!]|Here(?: are| is|['’]s)"
@@ -33,26 +32,34 @@ _REMARK = re.compile(rf"[*_(]*+{_OPENER}")
 _LABEL = re.compile(
     rf"[*_#\s]*+(?:(?:{_OPENER}[^:\n]{{0,200}}?|(?:[\w-]++ ){{0,4}}){_KEY}"
     r"(?: (?:are|include|for|from|of|in|that|I|extracted)\b[^:\n]{0,200}| \([^:\n]{0,200}\))?"
-    r"|Answer|Output|Tags|Topics|Here(?: are| is|['’]s) [\w ]++|[^\s:：]{0,40}关键[词字][^\s:：]{0,40})"
-    rf"[*_]{{0,3}}\s?[:：=]\**+\s*+|The (?:[\w-]++ ){{0,3}}{_KEY} (?:are|include) "
+    r"|(?:Final )?[Aa]nswer|Assistant|Response|Results?|Output|Tags|Topics"
+    r"|Here(?: are| is|['’]s) [\w ]++|[^\s:：]{0,40}关键[词字][^\s:：]{0,40})"
+    rf"[*_]{{0,3}}\s?[:：=]\**+\s*+|The (?:[\w-]++ ){{0,3}}{_KEY} (?:are|include) |{_KEY} [-–—] "
 )
 _SUMMARY_LABEL = re.compile(
-    rf"[*#\s]*+(?:{_OPENER}[^:\n]{{0,200}}\bsummary\b[^:\n]{{0,200}}+|Summary\**+):\**+\s*+(?=\S)"
+    rf"[*#\s]*+(?:{_OPENER}[^:\n]{{0,200}}\bsummary\b[^:\n]{{0,200}}+:"
+    r"|(?i:summary|tl;? ?dr)\**+(?::|(?=\n))|(?:Sure|Certainly|Of course)!)\**+\s*+(?=\S)"
+)
+_CLOSING_OFFER = re.compile(r"\n\n(?:Let me know|Would you like|Feel free|(?:I h|H)ope this)[^\n]{0,200}+\Z")
+_PRESENT_OR_ABSENT = re.compile(
+    rf"(?:\A|[;.\n] ?)\*{{0,2}}(?i:present|absent)(?: {_KEY})?\*{{0,2}}:\*{{0,2}} (?=\S)"
 )
 _HEADING = re.compile(rf"#{{1,6}} .*|[-*_=]{{3,}}+|.*[:：]\**+|\**+{_KEY}\**+")
+_ASIDE = re.compile(r"\([^()]*+\)")
 _SENTENCE_END = re.compile(r"[.!?。！？][*_)]*+\W?$")
-_REASONING = re.compile(r"\A.*</think(?:ing)?>", re.DOTALL)
 _FENCE_LANGUAGE = re.compile(r"\A(?:\w*+[ \t]*+\n|json)")
 _BLOCK_QUOTE = re.compile(r"^> ", re.MULTILINE)
 # Around the whole of a text, and nowhere inside it. A bare `__init__` is a name.
 _ENCLOSURE = re.compile(
     r"(?:(?P<stars>\*{1,3})(?=[^\s*])(?P<bold>(?:(?!(?P=stars)).)++\*?)(?P=stars)"
     r"|(?P<lines>__?)(?=[^_\s]++\s)(?P<italic>[^_]++)(?P=lines)|`(?P<code>[^`]++)`"
-    r"|<(?P<tag>\w++)>(?P<tagged>[^<>]*+)</(?P=tag)>|(?:\\boxed)?\{(?![\s\"'])(?P<braced>[^{}:]++)\})\.?",
+    r"|<(?P<tag>\w++)>(?P<tagged>[^<>]*+)</(?P=tag)>|\[(?P<link>[^\[\]]++)\]\(http[^()\s]*+\)"
+    r"|\$?(?:\\(?:boxed|emph|text(?:bf|it)?))?\{(?![\s\"'])(?P<braced>[^{}:]++)\}\$?)\.?",
     re.DOTALL,
 )
 _QUOTED_WHOLE = re.compile(r"""(?:["“]([^"“”]++)["”]|['‘]([^'‘’]++)['’]|\(([^()]++)\))\.?""")
 _UNREADABLE = re.compile(r"""^[ \t]*+(?:\{\s*+["']|\|.*\|$)|```|\[\s*+"[^"\n]*+",""", re.MULTILINE)
+_PAIRS = re.compile(r"""\(["'][^()]*+\),\s*+\(""")  # of a phrase and its score
 _QUOTED = re.compile(r'["“]([^"“”\n]++)["”]')
 _ONLY_QUOTED = re.compile(rf"(?:{_QUOTED.pattern}[\s,;.]*+(?:and )?){{2,}}")
 _INLINE_NUMBER = re.compile(r"(?:^|[,;]?(?<!\s)\s++|[，；])\(?(\d{1,3})[.)、](?:\s++|(?=\D))")
@@ -64,6 +71,8 @@ _DEEPEST = 4  # wrappers inside one another
 
 def unwrapped(output: Any, origin: Origin) -> list[Any] | str:
     """The answer's entries or, where only separators divide them, its text."""
+    if isinstance(output, str) and _PLAIN_WORDS.fullmatch(output):
+        return output.strip()
     if isinstance(output, Set):
         raise InputError(f"{origin.place} is a set, which has no order. Give a list, best first.")
     for _ in range(_DEEPEST):
@@ -82,10 +91,12 @@ def unwrapped(output: Any, origin: Origin) -> list[Any] | str:
 
 def bare_summary(output: Any, origin: Origin) -> str:
     """Without reasoning, special tokens, a fence, JSON or a label such as "Here is a summary:"."""
-    text = _unfenced(_spoken(summary_text(output, origin), origin), whole=True)
+    text = _unfenced(spoken(summary_text(output, origin), origin), whole=True)
     if text.startswith("{") and isinstance(record := _structure(text), Mapping):
         text = summary_text(record, origin)
     text = markers.without_markers(text)
+    if (offer := _CLOSING_OFFER.search(text)) and not origin.holds(offer[0]):
+        text = text[: offer.start()]
     label = _SUMMARY_LABEL.match(text)
     return text[label.end() :] if label and not origin.holds(text[: label.end() + 20]) else text
 
@@ -106,12 +117,15 @@ def summary_text(output: Any, origin: Origin) -> str:
     return (" " if are_tokens(texts, 4) else "\n").join(texts)
 
 
-def are_marked(items: list[Any]) -> bool:
-    """Whether there are several items, all marked, and any numbers start at 1: "3. Liga" starts no list."""
-    if len(items) < 2 or not isinstance(items[0], str) or not (first := MARKER.match(items[0])):
+def is_cut_answer(entries: list[Any], origin: Origin) -> bool:
+    """Whether the list is a raw answer that was split as it came, with its label, remarks or brackets."""
+    if len(entries) < 2 or not all(isinstance(entry, str) for entry in entries):
         return False
-    are_all_marked = all(isinstance(item, str) and MARKER.match(item) for item in items)
-    return first["number"] in (None, "0", "1") and are_all_marked
+    first, last = entries[0].strip(), entries[-1].strip()
+    is_opened = first.startswith(("```", "['", '["')) and not first.endswith("]")
+    is_labelled = bool(_LABEL.match(first)) or first.endswith(":")
+    has_remark = any(_REMARK.match(each) and _is_remark(each, False) for each in (first, last))
+    return (is_opened or is_labelled or has_remark) and not origin.holds(first, last)
 
 
 def unenclosed(text: str) -> str:
@@ -126,6 +140,9 @@ def unenclosed(text: str) -> str:
 def _only_list(record: Mapping[Any, Any], origin: Origin) -> Any:
     named = [entry for key, entry in record.items() if folded(key) in _LIST_KEYS]
     inner = named or [entry for entry in record.values() if isinstance(entry, list)]
+    scores = [entry for entry in record.values() if isinstance(entry, Real)]
+    if len(scores) == len(record) > 1 and sorted(scores) in (scores, scores[::-1]):  # {phrase: score}, ranked
+        return list(record.items())
     if len(inner) != 1 or inner[0] is None:
         raise origin.unclear(record, "doesn't hold exactly one list of keyphrases")
     return inner[0]
@@ -133,7 +150,7 @@ def _only_list(record: Mapping[Any, Any], origin: Origin) -> Any:
 
 def _structure(text: str) -> list[Any] | dict[Any, Any] | None:
     """The list or record that the text spells out, as JSON or as Python prints it."""
-    if (entries := as_list(text)) is not None:
+    if (entries := as_list(f"[{text}]" if _PAIRS.match(text) else text)) is not None:
         return entries
     for parse in (json.loads, ast.literal_eval) if text.startswith(("[", "{")) else ():  # neither runs code
         with suppress(ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
@@ -155,18 +172,6 @@ def _written_out(text: str, origin: Origin) -> list[str] | str:
     return _items(text, origin) or text.replace(",\n", ", ")
 
 
-def _spoken(answer: str, origin: Origin) -> str:
-    """Without the reasoning before it, and the special tokens at either end."""
-    if "<" not in answer and "[" not in answer:
-        return answer
-    text = _REASONING.sub("", answer).strip()
-    if text.startswith(("<think>", "<thinking>")):
-        raise InputError(f"{origin.place}: the reasoning was cut off before any answer. Allow more tokens.")
-    pieces = SPECIAL_TOKEN.split(text)  # the tokens are at the odd places
-    filled = [place for place in range(0, len(pieces), 2) if pieces[place].strip()]
-    return "".join(pieces[filled[0] : filled[-1] + 1]).strip() if filled else ""
-
-
 def _unfenced(text: str, whole: bool = False) -> str:
     """What the only code fence holds. With `whole`, only if nothing stands outside it."""
     pieces = text.split("```")
@@ -177,8 +182,12 @@ def _unfenced(text: str, whole: bool = False) -> str:
 
 def _body(answer: str, origin: Origin) -> str:
     """Without reasoning, a code fence, a label, and the remarks before and after the list."""
-    text = unenclosed(_BLOCK_QUOTE.sub("", _unfenced(_spoken(answer, origin))))
+    text = unenclosed(_BLOCK_QUOTE.sub("", _unfenced(spoken(answer, origin))))
+    if len(parts := _PRESENT_OR_ABSENT.split(text)) == 3:
+        text = f"{parts[0]}\n{parts[1]} <peos> {parts[2]}"
     lines = [line for line in text.split("\n") if line.strip()]
+    if len(lines) > 1 and _ASIDE.fullmatch(lines[-1]) and not _ASIDE.fullmatch(lines[0]):
+        lines.pop()
     has_list = len(lines) > 1 and _has_list(lines)
     first = 0
     while first < len(lines):
@@ -224,6 +233,8 @@ def _items(text: str, origin: Origin) -> list[str]:
     lines = text.split("\n")
     if len(lines) == 1:
         return _inline_items(text)
+    if (plain := with_bullets(without_scores(lines))) != lines and not origin.holds(*lines):
+        return plain
     marked = [line for line in lines if MARKER.match(line.lstrip())]
     if not are_marked([line.lstrip() for line in marked]):
         for line in lines:
