@@ -95,7 +95,11 @@ class Experiment:
             )
             if is_set and not users:
                 yield f"{name} is set, but no method of this run {need}. Leave it out."
-        read = (data for each in self.comparisons for data in (each.dataset, each.train, each.background))
+        read = (
+            data
+            for each in self.comparisons
+            for data in (each.dataset, each.train, each.background, *each.outside.values())
+        )
         yield from idle_read_options(settings, read)
 
 

@@ -12,7 +12,7 @@ from keybench.data.catalog.hub import is_hub_address
 from keybench.data.catalog.hub_sets import hub_data, hub_training
 from keybench.data.keyword_lines import WithoutKeywordLines, without_keyword_line
 from keybench.data.model import Dataset, Document, Task
-from keybench.data.predictions.files import predicted_task
+from keybench.data.predictions.files import Outputs, predicted_task
 from keybench.data.predictions.references import references_dataset
 from keybench.data.read.columns import ReadOptions
 from keybench.data.read.decisions import Decisions
@@ -23,8 +23,6 @@ from keybench.errors import InputError, name_some, unknown_name
 from keybench.files import absolute
 from keybench.parameters import configure
 from keybench.text.languages import language_code
-
-_FOR_PREDICTIONS = frozenset({"encoding", "sheet", "separator", "id", "predictions"})
 
 
 def name_of_file(path: Path) -> str:
@@ -88,8 +86,7 @@ def load_datasets(settings: Settings, records: Mapping[str, Any], has_outputs: b
 def _references(settings: Settings) -> Dataset:
     task = settings.task or next((predicted_task(path, settings.read) for path in settings.predictions), None)
     name, language = name_of_file(settings.references[0]), language_code(settings.language or "en")
-    dataset = references_dataset(name, settings.references, settings.read, task, language)
-    return replace(dataset, options_used=_FOR_PREDICTIONS - {"predictions"} | {dataset.task})
+    return references_dataset(name, settings.references, settings.read, task, language)
 
 
 def _own(
@@ -174,10 +171,10 @@ def _check_applies(settings: Settings, datasets: Sequence[Dataset]) -> None:
             )
 
 
-def idle_read_options(settings: Settings, read: Iterable[Dataset | Source | None]) -> Iterator[str]:
+def idle_read_options(settings: Settings, read: Iterable[Dataset | Source | Outputs | None]) -> Iterator[str]:
     """A message for each `read` setting that none of the data had any use for."""
     used = {name for each in read if each is not None for name in each.options_used}
-    return settings.read.idle(used | _FOR_PREDICTIONS if settings.predictions else used)
+    return settings.read.idle(used)
 
 
 def dataset_to_describe(settings: Settings, records: Any = None) -> Dataset:

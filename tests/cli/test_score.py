@@ -169,9 +169,17 @@ def test_references_refuse_what_they_cannot_give(cli, workdir, words, message):
 def test_tokenised_references_keep_their_commas_and_split_inside_brackets(cli, workdir):
     lines = ["bist , atpg , test synthesis", "l ( <digit>;<digit> );unigraphs", "tide;moon"]
     write(workdir / "gold.txt", *lines)
-    write(workdir / "mine.jsonl", *({"keyphrases": line.split(";")} for line in lines))
-    assert cli("score", "mine.jsonl", "--references", "gold.txt", "--out", "run", "metrics=[F1@M]")[0] == 0
-    assert scores(workdir / "run") == {("gold", "mine", "F1@M"): 1}
+    write(workdir / "mine.jsonl", *({"keyphrases": [line.split(";")[0], "owl"]} for line in lines))
+    assert cli("score", "mine.jsonl", "--references", "gold.txt", "--out", "run", "metrics=[R@M]")[0] == 0
+    assert scores(workdir / "run") == {("gold", "mine", "R@M"): pytest.approx((1 + 1 / 3 + 1 / 2) / 3)}
+
+
+@pytest.mark.parametrize("setting", ["sheet=x", "predictions=nonsense", "id=nonsense", "text=abstract"])
+@pytest.mark.parametrize("gold", [["datasets=[sample_keyphrases]"], ["--references", "mine.jsonl"]])
+def test_a_reading_option_that_fits_no_file_is_refused(cli, workdir, gold, setting):
+    write(workdir / "mine.jsonl", *[{"keyphrases": ["tide"]}] * 20)
+    status, _, error = cli("score", "mine.jsonl", *gold, f"read.{setting}")
+    assert (status, f"read.{setting.partition('=')[0]} is set" in error) == (2, True)
 
 
 def test_dialogsums_published_output_gets_its_rouge_by_name_and_by_references(cli, workdir, shared):

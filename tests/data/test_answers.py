@@ -108,6 +108,7 @@ def read(tmp_path, values, text="Text.", extra=None, task="keyphrases", **option
         "Present keyphrases: tidal power, C*\nAbsent keyphrases: 2.5D display",
         "present: tidal power; C*; absent: 2.5D display",
         "**tidal power;** C*; **2.5D display",
+        f"\x1b[1;32m{COMMAS}\x1b[0m",
         "".join(each("<kp>{p}</kp>")),
         ", ".join(each("('{p}', 0.{n})")),
         dict(zip(CLEAN, [0.9, 0.5, 0.1], strict=True)),

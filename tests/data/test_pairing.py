@@ -268,7 +268,7 @@ def test_a_failed_request_is_a_missing_prediction(tmp_path, failure):
     text = batch_file([failure, chat("owls", "length"), *map(chat, TOPICS[2:])])
     with pytest.raises(InputError, match=r"no prediction for '2'.*--allow-missing"):
         from_file(tmp_path, "batch.jsonl", text)
-    predictions, notes, _ = from_file(tmp_path, "batch.jsonl", text, allow_missing=True)
+    predictions, notes, *_ = from_file(tmp_path, "batch.jsonl", text, allow_missing=True)
     assert predictions == [[], *RIGHT[1:]]
     assert "1 answers were cut off" in notes[0]
     assert "1 of the 6 documents have no prediction" in notes[2]

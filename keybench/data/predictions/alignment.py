@@ -101,7 +101,7 @@ class Aligner:
             f"{self.place} has ids that the data doesn't: "
             f"{name_some(key for key in ids if key not in self._position_of)}. The data's ids are "
             f"{name_some(self._position_of, 3)}. Check the data set and its split. If they are row numbers, "
-            f"add --column id={column}."
+            f"add --column id={column}, {_BY_ORDER}."
         )
 
     def _by_keys(self, columns: Sequence[Any], trusts_order: bool) -> Pairing | None:

@@ -40,6 +40,7 @@ class Outputs(NamedTuple):
     predictions: Sequence[Any]  # for each document: its phrases, best first, or its summary
     notes: Sequence[str] = ()  # what was decided in reading them
     raw: Mapping[str, str] = {}  # by id, the answers that were cleaned, as they came
+    options_used: frozenset[str] = frozenset()  # of the `ReadOptions`
 
 
 def predicted_task(path: Path, options: ReadOptions = _DEFAULTS) -> Task | None:
@@ -65,7 +66,10 @@ class PredictionReader:
         if isinstance(rows, str):
             rows = line_rows(rows, path, ROLE, (len(documents), len(self._scored)), documents)
         outputs = self._from_rows(rows, str(path))
-        return outputs._replace(notes=[*decisions.notes(path.name), *outputs.notes])
+        return outputs._replace(
+            notes=[*decisions.notes(path.name), *outputs.notes],
+            options_used=outputs.options_used | decisions.used,
+        )
 
     def from_values(self, label: str, given: Any) -> Outputs:
         """From a list in the documents' order, a dict by id, records, a DataFrame or a Series."""
@@ -101,22 +105,30 @@ class PredictionReader:
         if not id_columns or pairing.are_row_numbers:
             notes.append(f"The predictions were paired with the documents by {pairing.basis}.")
         rows = in_documents_order(rows, pairing, len(documents), place)
-        notes += self._missing(rows, columns, place)
+        notes += (missing := self._missing(rows, columns, place))
         given = self._given(rows, columns, place)
         texts, places = [document.text for document in documents], [row.place for row in rows]
         answers = list(map(raised, parse_answers(given, texts, self.dataset.task, places, options.separator)))
         predictions = [answer.value for answer in answers]
 
+        if not missing and (empty := sum(not prediction for prediction in predictions)):
+            notes.append(f"{empty:,} of the {len(rows):,} predictions are empty.")
+        is_named = any(folded(column) == folded(options.predictions) for column in columns)
+        used = {
+            ROLE: is_named,
+            "id": options.id == "" or any(folded(column) == folded(options.id) for column in id_columns),
+            "separator": self.dataset.task == "keyphrases",
+        }
         if rivals := could_be_predictions([name for name in others if name != pairing.column], rows, options):
             notes.append(f"The predictions were read from {name_some(columns)}.")
-            if not any(folded(column) == folded(options.predictions) for column in columns):
+            if not is_named:
                 check_not_the_gold(predictions, documents, rivals, f"{place}: {columns[0]!r}")
         raw = {
             document.id: as_text(output, place, ROLE)
             for document, output, answer in zip(documents, given, answers, strict=True)
             if answer.was_cleaned and isinstance(output, str)
         }
-        return Outputs(predictions, [*notes, *cleaning_note(answers)], raw)
+        return Outputs(predictions, [*notes, *cleaning_note(answers)], raw, frozenset(filter(used.get, used)))
 
     def _missing(self, rows: list[Row], columns: list[Any], place: str) -> list[str]:
         """A null, which a failed call leaves, is as missing as no row. An empty list or text is a prediction."""

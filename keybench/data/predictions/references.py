@@ -38,8 +38,9 @@ def references_dataset(
         documents = _joined(documents, more)
     if not any(document.gold(task) for document in documents):
         raise InputError(f"{paths[0]} holds no {task}.")
+    used = (decisions.used - DOCUMENT_ALIASES.keys()) | {task, *["id"] * has_ids}
     dataset = dataset_from_documents(name, documents, language, task)
-    return replace(dataset, notes=(*dataset.notes, *decisions.notes(name)))
+    return replace(dataset, notes=(*dataset.notes, *decisions.notes(name)), options_used=frozenset(used))
 
 
 def _task(path: Path, options: ReadOptions) -> Task:

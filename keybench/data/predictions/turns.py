@@ -10,6 +10,7 @@ from keybench.errors import InputError
 SPECIAL_TOKEN = re.compile(
     rf"({markers.MARKER.pattern}|<null>|<end_of_turn>|<[|｜][\w▁]{{1,30}}[|｜]>|\[peos\]|< peos >)"
 )
+_TERMINAL_CODE = re.compile(r"\x1b\[[\d;?]*+[A-Za-z]|\x00")
 _THOUGHT = "think|thinking|thought|reasoning|scratchpad"
 _ROLE = r"(?:assistant|model)(?:<\|end_header_id\|>)?\n"
 _BEFORE_THE_ANSWER = re.compile(
@@ -24,6 +25,7 @@ _ITEM_TAG = re.compile(r"\s?</?(?:ul|ol|li|p|kp|keyword|keyphrase|phrase|item)>"
 
 def spoken(output: str, origin: Origin) -> str:
     """The answer alone, with a line for each of its tagged items."""
+    output = _TERMINAL_CODE.sub("", output)
     if "<" not in output and "[" not in output:
         return output.removeprefix("assistant\n").strip()
     text = _BEFORE_THE_ANSWER.sub("", output).strip()

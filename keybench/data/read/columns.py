@@ -56,7 +56,8 @@ _NEEDS = {
     "sheet": "is a workbook",
     "separator": "has keyphrases written into one cell",
     "lines": "is one plain text file",
-    "predictions": "is a file of predictions",
+    "id": "has that column",
+    "predictions": "is a file of predictions with that column",
     "keyword_lines": "has gold keyphrases",
 }
 
