@@ -18,8 +18,8 @@ from keybench.text.analysis import Analyzer
 from keybench.version import VERSION
 
 _LIBRARIES = (
-    "numpy scipy numba regex sentencex PyStemmer stopwordsiso HanTa textblob rjieba fugashi unidic-lite spacy nltk "
-    "simplemma pymorphy3 pymorphy3-dicts-ru mecab-ko pythainlp markdown-it-py pylatexenc "
+    "numpy scipy numba regex sentencex PyStemmer snowballstemmer stopwordsiso HanTa textblob rjieba fugashi "
+    "unidic-lite spacy nltk simplemma pymorphy3 pymorphy3-dicts-ru mecab-ko pythainlp markdown-it-py pylatexenc "
     "rouge-score sacrebleu scikit-learn lightgbm networkx torch transformers sentence-transformers"
 )
 _DOWNSTREAM = ("report", "cli", "runs", "_conf", "_datasets")  # nothing in these can change a prediction

@@ -6,7 +6,7 @@ from functools import cache
 from itertools import islice
 
 import regex
-import Stemmer
+import snowballstemmer
 
 from keybench.errors import InputError
 from keybench.text.word_lists import stop_words
@@ -32,6 +32,13 @@ _SCRIPT_LANGUAGES = {
     "Tamil": "ta",
     "Thai": "th",
 }
+_STEMMER_NAMES = (
+    "ar:arabic ca:catalan cs:czech da:danish de:german el:greek en:porter eo:esperanto es:spanish et:estonian "
+    "eu:basque fa:persian fi:finnish fr:french ga:irish hi:hindi hu:hungarian hy:armenian id:indonesian "
+    "it:italian lt:lithuanian ne:nepali nl:dutch no:norwegian pl:polish pt:portuguese ro:romanian ru:russian "
+    "sr:serbian st:sesotho sv:swedish ta:tamil tr:turkish yi:yiddish"
+)
+_STEMMERS = dict(pair.split(":") for pair in _STEMMER_NAMES.split())
 _ALSO_WRITTEN_IN = {"sr": "Latin", "ko": "Han"}
 _COUNTRY_CODES = {
     "cn": "zh",
@@ -50,11 +57,11 @@ _SCRIPT_SAMPLE = 1000
 @cache
 def snowball(language: str) -> StemWords | None:
     """The language's Snowball stemmer (for English, Porter's), or None. It takes lower-case words."""
-    try:
-        stemmer = Stemmer.Stemmer("porter" if language == "en" else language, 0)
-    except KeyError:
+    if language not in _STEMMERS:
         return None
-    lock = threading.Lock()  # a PyStemmer object has internal state
+    stemmer = snowballstemmer.stemmer(_STEMMERS[language])  # PyStemmer's, where that is installed
+    stemmer.maxCacheSize = 0  # each word comes once
+    lock = threading.Lock()  # a stemmer has internal state
 
     def stem_words(words: Sequence[str]) -> list[str]:
         with lock:
