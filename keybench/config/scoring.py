@@ -44,6 +44,13 @@ def check_metrics(settings: Settings) -> list[Chosen]:
     return asked
 
 
+def task_of_metrics(settings: Settings, has_gold: bool) -> Task | None:
+    """The task that the metrics are for, if they agree. Without gold, only those that can do without it count."""
+    usable = (each for each in check_metrics(settings) if has_gold or "gold" not in (each.metric.needs or ()))
+    tasks = {each.task for each in usable} - {None}
+    return tasks.pop() if len(tasks) == 1 else None
+
+
 def families_of(metrics: Any) -> set[str]:
     """The names under `metric` that these metrics take their parameters from."""
     return {each.family for each in choose([metrics] if isinstance(metrics, str) else metrics or ())}

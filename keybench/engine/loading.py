@@ -5,6 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from keybench.config.scoring import task_of_metrics
 from keybench.config.settings import DatasetSettings, Settings
 from keybench.data.catalog import named_sets
 from keybench.data.catalog.exports import exported_dataset
@@ -84,7 +85,8 @@ def load_datasets(settings: Settings, records: Mapping[str, Any], has_outputs: b
 
 
 def _references(settings: Settings) -> Dataset:
-    task = settings.task or next((predicted_task(path, settings.read) for path in settings.predictions), None)
+    task = settings.task or task_of_metrics(settings, has_gold=True)
+    task = task or next((predicted_task(path, settings.read) for path in settings.predictions), None)
     name, language = name_of_file(settings.references[0]), language_code(settings.language or "en")
     return references_dataset(name, settings.references, settings.read, task, language)
 
@@ -142,7 +144,9 @@ def _task(settings: Settings, documents: Sequence[Document], without_gold: Task 
     )
     if settings.task is None and has_phrases and has_summaries and settings.predictions:
         return predicted_task(settings.predictions[0], settings.read)
-    return settings.task or (None if has_phrases or has_summaries else without_gold)
+    if settings.task or has_phrases or has_summaries:
+        return settings.task
+    return without_gold or task_of_metrics(settings, has_gold=False)
 
 
 def _named(label: str, entry: Mapping[str, Any], limit: int | None) -> Dataset:

@@ -67,7 +67,8 @@ class Metric:
     def choices(self, setup: Setup) -> dict[str, str]:
         """All that can change the values, for the signature."""
         version = {} if self.version is None else {"version": self.version}
-        return {name: _brief(value) for name, value in (version | redacted(self.parameters())).items()}
+        choices = version | redacted(self.parameters())
+        return {name: _brief(value) for name, value in choices.items()} or {"version": "none"}
 
     def aggregation_under(self, setup: Setup) -> str:
         """How `keybench.metrics.aggregate` makes a score of the rows."""

@@ -182,6 +182,21 @@ def test_a_reading_option_that_fits_no_file_is_refused(cli, workdir, gold, setti
     assert (status, f"read.{setting.partition('=')[0]} is set" in error) == (2, True)
 
 
+@pytest.mark.parametrize(
+    ("words", "value"),
+    [
+        (["--references", "gold.txt", "metrics=[ROUGE-1-P]"], 0.5),
+        (["--data", "texts.jsonl", "metrics=[compression]"], 3),
+    ],
+)
+def test_the_metrics_show_the_task_where_the_data_cannot(cli, workdir, words, value):
+    write(workdir / "mine.txt", "owls hunt")
+    write(workdir / "gold.txt", "owls sleep")
+    write(workdir / "texts.jsonl", {"text": "owls hunt at night and sleep"})
+    assert cli("score", "mine.txt", *words, "--out", "run")[0] == 0
+    assert list(scores(workdir / "run").values()) == [value]
+
+
 def test_dialogsums_published_output_gets_its_rouge_by_name_and_by_references(cli, workdir, shared):
     output = shared / "reference" / "bertscore" / "dialogsum-bart.txt"
     write(workdir / "gold.txt", *(document.summaries[0] for document in sample("dialogsum")))
