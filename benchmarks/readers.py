@@ -55,19 +55,13 @@ def _reading(folder: Path) -> Iterator[dict[str, Any]]:
         for number, each in enumerate(abstracts)
     ]
     forms: dict[str, tuple[str, str, Callable[[Path], Any]]] = {
-        "JSON Lines": (files.json_lines(papers), "pandas", partial(pd.read_json, lines=True)),
-        "Scopus CSV": (files.scopus(papers), "pandas", pd.read_csv),
-        "RIS": (files.ris(papers), "rispy", rispy.load),
-        "BibTeX": (
-            files.bibtex(papers, "; "),
-            "bibtexparser",
-            lambda path: bibtexparser.parse_file(str(path)),
-        ),
+        "papers.jsonl": (files.json_lines(papers), "pandas", partial(pd.read_json, lines=True)),
+        "scopus.csv": (files.scopus(papers), "pandas", pd.read_csv),
+        "papers.ris": (files.ris(papers), "rispy", rispy.load),
+        "papers.bib": (files.bibtex(papers, "; "), "bibtexparser", bibtexparser.parse_file),
     }
     for name, (content, peer, parse) in forms.items():
-        path = (
-            folder / f"papers.{ {'JSON Lines': 'jsonl', 'Scopus CSV': 'csv', 'RIS': 'ris'}.get(name, 'bib') }"
-        )
+        path = folder / name
         path.write_text(content, "utf-8")
         seconds, documents = timed(partial(read_documents, path), 2)
         assert len(documents) == len(papers)
@@ -83,9 +77,9 @@ def _reading(folder: Path) -> Iterator[dict[str, Any]]:
     }
 
 
-def _typeset(folder: Path, first: int = 0) -> dict[str, Any]:
+def _typeset(folder: Path) -> dict[str, Any]:
     seconds, kept = 0.0, []
-    for number, paper in enumerate(islice(load_documents("nus"), first, first + PAPERS)):
+    for number, paper in enumerate(islice(load_documents("nus"), 100, 100 + PAPERS)):
         (folder / "paper.tex").write_text(_latex(paper, *STYLES[number % len(STYLES)]), "utf-8")
         subprocess.run(["pdflatex", "-interaction=batchmode", "paper"], cwd=folder, capture_output=True)
         spent, (read,) = timed(partial(read_documents, folder / "paper.pdf"), 1)

@@ -125,6 +125,7 @@ def test_one_of_the_aligned_files_or_a_pattern_chooses_a_split(tmp_path):
     save(tmp_path, files.aligned(REST, "train.source", "train.target"))
     assert content_of(read_documents(tmp_path / "test.source")) == FIRST
     assert content_of(read_documents(tmp_path / "train*")) == REST
+    assert len(read_documents(tmp_path / "test.source", ReadOptions(lines=False))) == 1
     with pytest.raises(InputError, match=r"several splits: 'test.source', 'train.source'"):
         read_documents(tmp_path)
 
@@ -182,6 +183,7 @@ REFUSED = {
     "two texts.csv": ("id,text,summary\n1,One.,A.\n1,Two.,B.\n", "line 3 repeats the id '1'"),
     "scan.pdf": (files.pdf(), "no text, as a scan"),
     "locked.pdf": (files.pdf("Tides rise.", is_locked=True), "locked with a password"),
+    "spoilt.docx": (files.word("Tides.").replace(b"\x14\0\0\0\0\0", b"\x14\0\0\0\x63\0"), "damaged"),
     "old.doc": (b"\xd0\xcf\x11\xe0", r"Save it as \.docx"),
 }
 

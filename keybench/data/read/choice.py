@@ -44,6 +44,8 @@ def choose_columns(rows: Sequence[Row], place: str, options: ReadOptions, task: 
         raise InputError(
             f"{place} has no text column, such as 'text' or 'Abstract', among {name_some(names, 12)}. "
             "Add one, or name it with --column text=NAME."
+            + " If the file is one text and no table, add --no-lines."
+            * place.lower().endswith(".txt")
         )
     if _is_vague(columns, "text", options):
         _check_text(rows, place, columns, names)

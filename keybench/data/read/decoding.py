@@ -1,12 +1,18 @@
 """Bytes to text."""
 
 import logging
+import tarfile
+import zipfile
+import zlib
 from pathlib import Path, PurePath
 
 from keybench.data.read.decisions import Decisions
 from keybench.errors import InputError
 
 logger = logging.getLogger(__name__)
+
+# What the standard library raises for an archive that is cut off, corrupt or locked.
+DAMAGED = (zipfile.BadZipFile, OSError, tarfile.TarError, zlib.error, EOFError, RuntimeError, ValueError)
 
 
 def read_bytes(path: Path) -> bytes:

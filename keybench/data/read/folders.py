@@ -61,16 +61,15 @@ def paths_below(folder: Path) -> Iterator[Path]:
 
 
 def paths_at(path: Path, with_aligned: bool = True) -> dict[str, Path] | None:
-    """The files of a folder or a pattern, or a file and those aligned with it, by name. None for a lone file."""
+    """The files of a folder or a pattern, or a source file and its gold files, by name. None for a lone file."""
     if path.is_dir():
         return {each.relative_to(path).as_posix(): each for each in paths_below(path)}
     if not path.exists():
         matches = path.parent.glob(path.name) if "*" in path.name and "**" not in path.name else ()
         return {each.name: each for each in matches if each.is_file()} or None
-    if with_aligned and re.search("source|src|target|tgt|trg", path.name, re.IGNORECASE):
-        for source, golds in aligned_files(each.name for each in path.parent.iterdir()).items():
-            if path.name in (source, *golds):
-                return {name: path.with_name(name) for name in (source, *golds)}
+    if with_aligned and re.search("source|src", path.name, re.IGNORECASE):
+        golds = aligned_files(each.name for each in path.parent.iterdir()).get(path.name)
+        return {name: path.with_name(name) for name in (path.name, *golds)} if golds else None
     return None
 
 

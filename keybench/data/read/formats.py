@@ -3,8 +3,6 @@
 import io
 import re
 import tarfile
-import zipfile
-import zlib
 from functools import partial
 from pathlib import Path, PurePath
 
@@ -13,7 +11,7 @@ from keybench.data.catalog.collections.cleaning import in_order
 from keybench.data.read.bibliographies import bibliography_rows
 from keybench.data.read.columns import ReadOptions, Roles, Row
 from keybench.data.read.decisions import Decisions
-from keybench.data.read.decoding import read_bytes
+from keybench.data.read.decoding import DAMAGED, read_bytes
 from keybench.data.read.folders import Files, data_files, files_of, folder_rows, paths_at, text_files
 from keybench.data.read.json_rows import json_rows
 from keybench.data.read.lines import aligned_files, aligned_rows, line_rows
@@ -29,7 +27,6 @@ _JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
 _TABLE_SUFFIXES = (".csv", ".tsv", ".tab")
 _OLD_OFFICE = b"\xd0\xcf\x11\xe0"
 _WORKBOOK_PARTS = {"xl/workbook.xml", "xl/workbook.bin", "content.xml"}
-_DAMAGED = (zipfile.BadZipFile, OSError, tarfile.TarError, zlib.error, EOFError, RuntimeError, ValueError)
 
 
 def read_rows(
@@ -37,7 +34,7 @@ def read_rows(
 ) -> list[Row] | str:
     """The rows of a file or folder, or the text of a file that is just text."""
     reading = Reading(roles, main_role, options, decisions)
-    if (paths := paths_at(path, with_aligned=reading.is_for_documents)) is not None:
+    if (paths := paths_at(path, reading.is_for_documents and options.lines is not False)) is not None:
         return _from_files(files_of(paths), str(path), reading)
     return rows_in(read_bytes(path), str(path), reading)
 
@@ -89,7 +86,7 @@ def _unpacked(content: bytes, place: str) -> tuple[bytes, dict[str, bytes] | Non
             return content, tar_members(content, place)
     except InputError:
         raise
-    except _DAMAGED as error:
+    except DAMAGED as error:
         raise InputError(f"{place} is damaged, cut off or locked ({error}). Save or copy it again.") from None
     return content, None
 
@@ -137,6 +134,8 @@ def _is_export(files: Files, name: str, place: str, reading: Reading) -> bool:
 def part_rows(contents: dict[str, bytes], place: str, reading: Reading) -> list[Row]:
     """Of one of `parts_of`, with its files' contents by name."""
     if len(contents) > 1:
+        if reading.options.lines:
+            reading.use("lines")
         return aligned_rows(
             {name: reading.decode(each, f"{place}/{name}") for name, each in contents.items()}, place
         )

@@ -45,7 +45,8 @@ def aligned_rows(texts: Mapping[str, str], place: str) -> list[Row]:
         if len(lines) > len(sources) or len(lines_of(texts[name])) < len(sources):
             raise InputError(
                 f"{place}: {source} has {len(sources):,} lines and {name} has {len(lines):,}. "
-                "Each document and its gold must stand on the same line of the two files."
+                "Each document and its gold must stand on the same line of the two files. "
+                f"If {source} is one text, give it with --no-lines."
             )
     columns = {"text": sources} | {
         f"target{number if len(golds) > 1 else ''}": lines for number, (_, lines) in enumerate(golds, 1)

@@ -7,6 +7,7 @@ from pathlib import PurePath
 from xml.parsers.expat import ExpatError
 
 from keybench.data.limits import check_unpacked_size
+from keybench.data.read.decoding import DAMAGED
 from keybench.data.read.pdf import pdf_text
 from keybench.data.read.reading import Reading
 from keybench.errors import InputError
@@ -24,6 +25,7 @@ _NOT_CONTENT = (
     "//head|//script|//style|//noscript|//template|//svg|//nav|//aside|//button|//select|//annotation|//*[@hidden]"
     "|//*[@role='navigation']|//*[self::header or self::footer][not(ancestor::article or ancestor::main)][not(.//h1)]"
 )
+_NOTE_LINK = re.compile(r'<a href="#(?:foot|end)note[^<>]*+>[^<>]*+</a>')
 _BREAK, _PARAGRAPH = "\u2028", "\u2029"  # unlike line feeds, a page's source doesn't hold them
 
 
@@ -44,7 +46,7 @@ def page_text(content: bytes, place: str, reading: Reading) -> str | None:
 def _is_word(content: bytes) -> bool:
     try:
         return "word/document.xml" in zipfile.ZipFile(io.BytesIO(content)).namelist()
-    except zipfile.BadZipFile:
+    except DAMAGED:
         return False
 
 
@@ -60,13 +62,11 @@ def _word_html(content: bytes, place: str) -> str:
         )
     except InputError:
         raise
-    except (zipfile.BadZipFile, ExpatError, OSError, KeyError, ValueError, RecursionError):
+    except (*DAMAGED, ExpatError, KeyError):
         raise InputError(
             f"{place} is locked with a password, damaged, or no Word file. Save it again as .docx, without one."
         ) from None
-    return re.sub(
-        r'<a href="#(?:foot|end)note[^<>]*+>[^<>]*+</a>', "", converted.value
-    )  # links to and from notes
+    return _NOTE_LINK.sub("", converted.value)
 
 
 def _html_text(markup: str) -> str:

@@ -118,7 +118,6 @@ def sheet_rows(content: bytes, place: str, reading: Reading) -> list[Row]:
     from python_calamine import CalamineError, CalamineWorkbook
 
     roles, sheet = reading.roles, reading.options.sheet
-    reading.use("sheet")
     try:
         book = CalamineWorkbook.from_filelike(io.BytesIO(content))
         if sheet is not None and sheet not in book.sheet_names:
@@ -133,6 +132,8 @@ def sheet_rows(content: bytes, place: str, reading: Reading) -> list[Row]:
         raise InputError(
             f"{place} can't be read as a spreadsheet ({error}). Save it again as xlsx."
         ) from None
+    if sheet is not None:
+        reading.use("sheet")
     sheets = {name: list(enumerate(grid, 1)) for name, grid in grids.items()}
     headers = {name: lines[_header_index(lines, roles)][1] for name, lines in sheets.items() if lines}
     fitting = [name for name, header in headers.items() if roles.candidates(reading.main_role, header)]
