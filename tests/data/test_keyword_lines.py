@@ -116,7 +116,8 @@ def test_prose_stays_even_if_it_is_full_of_gold(text):
 @pytest.mark.parametrize("gap", ["; ", ", ", "\n"])
 def test_a_copy_of_the_gold_is_found_right_after_gold_in_the_prose(gap):
     prose = "We measure coastal erosion and tidal power"
-    assert left_of(f"{prose} {gap.join(GOLD)}", GOLD) == words(prose)
+    for label in ("", "Tags: "):
+        assert left_of(f"{prose} {label}{gap.join(GOLD)}", GOLD) == words(prose)
 
 
 def test_a_section_of_keywords_is_blank():

@@ -17,6 +17,7 @@ _CONJUNCTION = re.compile(r"(?:e?s)?\W++(?:and|et|und|y|e|и)\s++")
 _BOUNDARY = re.compile(r"\n|[.!?](?:\s|\Z)|。")
 _COLON = re.compile("[:：]")
 _ANY_LABEL = re.compile(r"\W*+(?:\w++[ -]){0,2}\w++\W{0,3}[:：—](?:[\W_]|\d{1,2}[.)])*+")
+_LAST_LABEL = re.compile(r"\b[a-z]++: *+\Z")
 _OWN_LABEL = rf"{KEYWORDS}[\W_]*+\Z"
 _MOST_OTHERS = 2  # entries in a row that aren't gold
 _MOST_IN_PROSE = 4  # gold phrases in a row at the end or the start of a sentence
@@ -76,7 +77,10 @@ def _copied_list(text: str, copy: list[_Hit]) -> Span | None:
         return (start, end) if after[:1] in "\n" else None
     is_firm = all("\n" in gap or FIRM_SEPARATOR.search(gap) for gap in gaps)
     fewest = 2 if is_firm else _MOST_IN_PROSE if after.strip() else 3
-    return (start, end) if len(copy) >= fewest and _are_separated(gaps) else None
+    if len(copy) < fewest or not _are_separated(gaps):
+        return None
+    label = _LAST_LABEL.search(text, max(start - _LONGEST_LABEL, 0), start)
+    return label.start() if label else start, end
 
 
 def _hits(letters: str, gold: Gold) -> list[_Hit]:

@@ -49,7 +49,7 @@ def _ris(text: str, place: str) -> list[dict[str, Any]]:
     records, text = [], _RIS_TAG.sub(r"\1  - ", text)
     for fields in _tagged(text, place, rispy.RisParser, _RIS_TAG.findall(text)):
         title, abstract = (
-            " ".join(fields.pop(tag, None) or fields.pop(other, ()))
+            " ".join(fields.pop(tag, ()) or fields.pop(other, ()))
             for tag, other in (("TI", "T1"), ("AB", "N2"))
         )
         keywords = [keyword for line in fields.pop("KW", ()) for keyword in line.split(";") if keyword]
@@ -93,6 +93,7 @@ def _bibtex(text: str, place: str) -> list[dict[str, Any]]:
 
     logging.getLogger("bibtexparser").setLevel(logging.ERROR)  # it would report failed blocks a second time
     records = []
+    block: Any
     for block in bibtexparser.parse_string(text).blocks:
         if isinstance(block, DuplicateBlockKeyBlock | DuplicateFieldKeyBlock):
             block = block.ignore_error_block
