@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from keybench.data.catalog import named_sets
-from keybench.data.catalog.exports import EXPORTED_FROM, export_mark
+from keybench.data.catalog.exports import EXPORTED_FROM, export_mark, original_column
 from keybench.data.keyword_lines import without_keyword_line
 from keybench.data.model import Document
 from keybench.methods.records import document_record, json_lines
@@ -18,6 +18,7 @@ def exported_lines(name: str, split: str | None = None, *, with_gold: bool = Fal
     else:
         dataset = named_sets.load_dataset(name, split)
         documents, task, mark = dataset.documents, dataset.task, {}
-    for document in map(without_keyword_line, documents) if task == "keyphrases" else documents:
-        record = document_record(document) | mark if with_gold else document_record(document.without_gold())
-        yield json_lines([record])
+    for document in documents:
+        shown = without_keyword_line(document) if task == "keyphrases" else document
+        record = document_record(shown if with_gold else shown.without_gold())
+        yield json_lines([record | mark | original_column(document, shown) if with_gold and mark else record])

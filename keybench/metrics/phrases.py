@@ -116,6 +116,7 @@ class PhraseNormalizer:
 
     def _split(self, chunk: str) -> list[str]:
         chunk = fold(chunk, self.language).replace("・", " ")  # Japanese writes the dot or a space at will
+        chunk = chunk.replace("<digit>", "0")  # as kp20k_sample's reader has it
         return [chunk] if chunk.isascii() and chunk.isalnum() else _TOKEN.findall(chunk)
 
     def _tokens(self, chunk: str, stemmer: str) -> str:

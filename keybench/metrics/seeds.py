@@ -49,19 +49,29 @@ def _without_each_document(aggregation: str, runs: Floats) -> Floats:
     return aggregate(aggregation, others, runs.shape[1] - 1).mean(axis=0)
 
 
-def p_values(aggregation: str, systems: list[Floats], first: Ints, second: Ints) -> Floats:
+def _welch(scores: list[Floats], first: Ints, second: Ints) -> tuple[Floats, Floats]:
+    """For each pair, the variance that seeds give the difference of its means, and its degrees of freedom."""
+    freedom = np.array([max(len(each) - 1, 1) for each in scores])
+    of_mean = np.array([each.var() for each in scores]) / freedom
+    variance, uncertainty = of_mean[first] + of_mean[second], of_mean**2 / freedom
+    return variance, divide(variance**2, uncertainty[first] + uncertainty[second])
+
+
+def _paired(scores: list[Floats], first: Ints, second: Ints) -> tuple[Floats, Floats]:
+    """The same from each seed's own difference, in which what a seed does to both systems cancels."""
+    differences = np.array(scores)[first] - np.array(scores)[second]
+    runs = differences.shape[1]
+    return differences.var(axis=1, ddof=1) / runs, np.full(len(first), runs - 1.0)
+
+
+def p_values(aggregation: str, systems: list[Floats], first: Ints, second: Ints, same_seeds: bool) -> Floats:
     """For each pair, the least p at which its difference lies outside the interval of both variances."""
     documents = systems[0].shape[1]
     if documents < 2:
         return np.ones(len(first))
     scores = [scores_by_seed(aggregation, runs) for runs in systems]
-    means, freedom = (
-        np.array([each.mean() for each in scores]),
-        np.array([max(len(each) - 1, 1) for each in scores]),
-    )
-    of_mean = np.array([each.var() for each in scores]) / freedom
-    seed_variance = of_mean[first] + of_mean[second]
-    welch = divide(seed_variance**2, (of_mean**2 / freedom)[first] + (of_mean**2 / freedom)[second])
+    means = np.array([each.mean() for each in scores])
+    seed_variance, seed_freedom = (_paired if same_seeds else _welch)(scores, first, second)
     left_out = np.cov([_without_each_document(aggregation, runs) for runs in systems], bias=True)
     spread = left_out[first, first] + left_out[second, second] - 2 * left_out[first, second]
     document_variance = (documents - 1) * np.maximum(spread, 0)
@@ -72,7 +82,7 @@ def p_values(aggregation: str, systems: list[Floats], first: Ints, second: Ints)
         p = np.sqrt(too_small * enough)
         squared_margin = (
             _quantile(documents - 1, p) ** 2 * document_variance
-            + _quantile(np.maximum(welch, 1), p) ** 2 * seed_variance
+            + _quantile(np.maximum(seed_freedom, 1), p) ** 2 * seed_variance
         )
         is_outside = squared_difference > squared_margin
         too_small, enough = np.where(is_outside, too_small, p), np.where(is_outside, p, enough)

@@ -125,15 +125,19 @@ def paired_test(
     pairs: Sequence[tuple[int, int]],
     seed: int,
     resamples: int = 10_000,
+    same_seeds: bool = False,
 ) -> Floats:
     """Two-sided p-values for pairs of systems, each a (runs, documents, width) array over the same documents.
 
     Where either system has several runs, the difference must stand out from the seeds' variation too.
+    `same_seeds` pairs their runs, as those of two versions of one system.
     """
     p = randomization_test(aggregation, [runs.mean(axis=0) for runs in systems], pairs, seed, resamples)
     if seeded := [at for at, pair in enumerate(pairs) if any(len(systems[each]) > 1 for each in pair)]:
         first, second = np.array(pairs)[seeded].T
-        p[seeded] = np.maximum(p[seeded], seeds.p_values(aggregation, list(systems), first, second))
+        p[seeded] = np.maximum(
+            p[seeded], seeds.p_values(aggregation, list(systems), first, second, same_seeds)
+        )
     return p
 
 

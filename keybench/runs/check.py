@@ -166,9 +166,9 @@ def _test(findings: list[Finding], run: Results, baseline: Results, alpha: float
     resamples, p_values = resamples_for(len(changed), alpha), []
     for finding in changed:
         before, after = baseline.counts[finding.before[:3]], run.counts[finding.before[:3]]
-        p_values += [
-            *paired_test(after.aggregation, [before.runs, after.runs], [(0, 1)], run.seed, resamples)
-        ]
+        same_seeds = sorted(before.seeds) == sorted(after.seeds) and len(after.runs) > 1
+        runs = [each.runs[np.argsort(each.seeds)] if same_seeds else each.runs for each in (before, after)]
+        p_values += [*paired_test(after.aggregation, runs, [(0, 1)], run.seed, resamples, same_seeds)]
     for finding, p in zip(changed, holm(p_values).tolist(), strict=True):
         finding.p_holm = p
         if finding.status == "regressed" and p > alpha:

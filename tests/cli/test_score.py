@@ -2,12 +2,17 @@
 
 import csv
 import json
+from dataclasses import replace
+from itertools import islice
 
 import pytest
 
 import keybench as kb
+from keybench.api.exports import exported_lines
 from keybench.cli.main import main
+from keybench.data.catalog.exports import exported_dataset
 from keybench.data.catalog.named_sets import load_dataset
+from keybench.data.read.user import read_documents
 
 DATA = [
     {
@@ -227,6 +232,17 @@ def test_an_exported_set_scores_as_the_set_does(cli, workdir, shared, name, meth
     status, out, _ = cli("run", "--out", "copy", "--data", "copy.jsonl", f"methods=[{method}]", "limit=40")
     assert (status, "exported from" in " ".join(out.split())) == (0, True)
     assert list(scores(workdir / "copy").values()) == list(scores(workdir / "named").values())
+
+
+@pytest.mark.parametrize("name", ["nus_gen", "semeval2010"])
+def test_an_export_brings_back_sections_and_the_published_text_unless_it_was_edited(shared, workdir, name):
+    lines = list(islice(exported_lines(name, with_gold=True), 47 if name == "nus_gen" else 3))
+    lines[0] = lines[0].replace(b'"text": "', b'"text": "Edited. ')
+    (workdir / "copy.jsonl").write_bytes(b"".join(lines))
+    edited, *copies = exported_dataset("copy", read_documents(workdir / "copy.jsonl")).documents
+    assert edited.sources[0].startswith("Edited. ")
+    assert [replace(each, columns=()) for each in copies] == list(sample(name)[1 : len(lines)])
+    assert b"exported_original" in lines[-1]
 
 
 def test_an_export_without_gold_holds_nothing_else(cli):

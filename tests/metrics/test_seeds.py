@@ -39,6 +39,26 @@ def test_equal_systems_differ_in_at_most_one_trial_of_twenty(runs, seed_sd):
     assert over_documents > 0.5 or seed_sd < 0.2
 
 
+@pytest.mark.parametrize("runs", [2, 3, 5])
+@pytest.mark.parametrize("own_sd", [0, 0.02, 0.2])
+def test_paired_seeds_keep_the_level_whatever_a_seed_does_to_both(runs, own_sd):
+    assert rejected_in_pairs(runs, own_sd) <= 0.05 + 2 * np.sqrt(0.05 * 0.95 / 400)
+
+
+def rejected_in_pairs(runs, own_sd, gain=0.0, trials=400, same_seeds=True):
+    random, systems = np.random.default_rng(0), []
+    for _ in range(trials):
+        common = random.uniform(0.2, 0.6, DOCUMENTS) + random.normal(0, 0.1, (runs, 1))
+        systems += [system(random, common, runs, own_sd, own) for own in (gain, 0)]
+    pairs = [(2 * trial, 2 * trial + 1) for trial in range(trials)]
+    return (paired_test("mean", systems, pairs, 0, 1000, same_seeds) <= 0.05).mean()
+
+
+def test_paired_seeds_show_a_loss_that_their_spread_would_hide():
+    assert rejected_in_pairs(3, 0, gain=-0.08) > 0.9
+    assert rejected_in_pairs(3, 0, gain=-0.08, same_seeds=False) < 0.2
+
+
 def test_a_real_difference_is_found():
     assert rejected((3, 3), 0.01, gain=0.06)[0] > 0.9
 
