@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 from keybench.version import VERSION
 
 if TYPE_CHECKING:
+    from keybench.api.cache import cache_sizes, clear_cache, prune_cache
     from keybench.api.compare import compare
     from keybench.api.correlations import Correlations, correlate
     from keybench.api.describing import describe
@@ -49,6 +50,8 @@ __all__ = [
     "TextMethod",
     "Values",
     "analyze",
+    "cache_sizes",
+    "clear_cache",
     "compare",
     "correlate",
     "describe",
@@ -58,6 +61,7 @@ __all__ = [
     "load_run",
     "method",
     "metric",
+    "prune_cache",
     "rouge",
     "score",
     "summarize",
@@ -65,6 +69,7 @@ __all__ = [
 
 # Imported on first use, so that `keybench --help` needn't load NumPy.
 _MODULES = {
+    "api.cache": ("cache_sizes", "clear_cache", "prune_cache"),
     "api.compare": ("compare",),
     "api.correlations": ("Correlations", "correlate"),
     "api.describing": ("describe",),

@@ -23,6 +23,7 @@ COMMANDS = {
     "list": "List the methods, data sets, metrics, protocols or experiments",
     "describe": "Show a data set's size, gold and flaws",
     "export": "Print a data set's documents as JSON Lines, for another system to read",
+    "cache": "Show the cache's size, prune it or clear it",
 }
 _SCORING = ("run", "score")
 _HELP = """\

@@ -2,11 +2,14 @@
 
 import json
 import logging
+import os
+from contextlib import suppress
 from hashlib import sha256
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from keybench.files import write_atomic
+from keybench.engine.housekeeping import note_written, size_limit
+from keybench.files import cache_folder, write_atomic
 
 logger = logging.getLogger(__name__)
 _CHECKSUM_BYTES = 32
@@ -24,25 +27,33 @@ class Cache:
         self.folder = folder  # None: nothing is kept
         self._has_warned = False
 
+    def __contains__(self, key: str) -> bool:
+        return self.folder is not None and os.path.isfile(self.folder / key)  # noqa: PTH113 (never raises)
+
     def get(self, key: str) -> Entry | None:
         if self.folder is None:
             return None
         try:
-            stored = (self.folder / key[:2] / key[2:]).read_bytes()
+            with (self.folder / key).open("rb") as file:
+                checksum, header, packed = file.read(_CHECKSUM_BYTES), file.readline(), file.read()
         except OSError:
             return None
-        checksum, body = stored[:_CHECKSUM_BYTES], stored[_CHECKSUM_BYTES:]
-        if checksum != _checksum(key, body):
+        if checksum != _checksum(key, header, packed):
             return None
-        facts, _, content = body.partition(b"\n")
-        return Entry(json.loads(facts), content)
+        with suppress(OSError):
+            os.utime(self.folder / key)  # the least recently used go first
+        size, facts = json.loads(header)
+        return Entry(facts, _codec().decompress(packed, size, asbytes=True))
 
     def put(self, key: str, entry: Entry) -> None:
         if self.folder is None:
             return
-        body = json.dumps(entry.facts).encode() + b"\n" + entry.content
+        header = json.dumps([len(entry.content), entry.facts]).encode() + b"\n"
+        packed = _codec().compress(entry.content, asbytes=True)
+        stored = b"".join([_checksum(key, header, packed), header, packed])
         try:
-            write_atomic(self.folder / key[:2] / key[2:], _checksum(key, body) + body)
+            write_atomic(self.folder / key, stored)
+            self._written(len(stored))
         except OSError as error:
             if not self._has_warned:
                 logger.warning(
@@ -51,6 +62,9 @@ class Cache:
                     error.strerror,
                 )
             self._has_warned = True
+
+    def _written(self, size: int) -> None:
+        pass
 
     def workspace(self, key: str) -> Path | None:
         """A folder for a method's checkpoints, unless the cache can't be written."""
@@ -64,5 +78,24 @@ class Cache:
         return folder
 
 
-def _checksum(key: str, body: bytes) -> bytes:
-    return sha256(key.encode() + body).digest()
+class LimitedCache(Cache):
+    """A part of the user's cache folder, whose results share one limit on their size."""
+
+    def __init__(self, part: str) -> None:
+        self._root, self._limit = cache_folder(), size_limit()
+        super().__init__(self._root / part)
+
+    def _written(self, size: int) -> None:
+        note_written(self._root, size, self._limit)
+
+
+def _codec() -> Any:
+    import pyarrow
+
+    return pyarrow.Codec("zstd", compression_level=1)
+
+
+def _checksum(key: str, header: bytes, packed: bytes) -> bytes:
+    hasher = sha256(packed)
+    hasher.update(header + key.encode())
+    return hasher.digest()

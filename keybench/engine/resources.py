@@ -7,10 +7,9 @@ from pathlib import Path
 
 from keybench.config.settings import Settings
 from keybench.digests import digest
-from keybench.engine.cache import Cache
+from keybench.engine.cache import Cache, LimitedCache
 from keybench.engine.executors import Executor, open_executor
 from keybench.engine.fingerprints import versions
-from keybench.files import cache_folder
 from keybench.methods.batches import BATCH_SIZE
 from keybench.store import answers_folder
 
@@ -28,9 +27,10 @@ class Resources:
 @contextmanager
 def open_resources(settings: Settings, own_folder: Path | None = None) -> Iterator[Resources]:
     """With `cache=false`, work is kept in `own_folder`, if at all, so that a stopped run can resume."""
-    results = cache_folder() / "results" if settings.cache else own_folder
+    version = digest(versions())[:16]
+    results = (
+        LimitedCache(f"results/{version}") if settings.cache else Cache(own_folder and own_folder / version)
+    )
     answers = answers_folder() if settings.cache else own_folder and own_folder / "answers"
     with open_executor(settings.executor) as executor:
-        yield Resources(
-            Cache(results and results / digest(versions())[:16]), answers, executor, settings.batch_size
-        )
+        yield Resources(results, answers, executor, settings.batch_size)
