@@ -2,10 +2,13 @@
 
 import logging
 import time
+import warnings
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import BrokenExecutor
+from concurrent.futures import BrokenExecutor, Future
 from contextlib import contextmanager
+from dataclasses import dataclass
+from itertools import islice
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from keybench.config.settings import ExecutorSettings
@@ -19,6 +22,7 @@ logger = logging.getLogger(__name__)
 
 Context = TypeVar("Context")
 Job = Callable[[], Any]
+Jobs = Iterable[tuple[Context, Job | None]]
 
 _SECONDS_WORTH_WORKERS = 8.0  # each worker imports the libraries and loads the tagger again
 _CONNECT_SECONDS = 10
@@ -27,84 +31,105 @@ _CONNECT_SECONDS = 10
 class Executor:
     """Runs jobs one after the other, in this process."""
 
-    def map(self, jobs: Iterable[tuple[Context, Job | None]], count: int) -> Iterator[tuple[Context, Any]]:
-        """Each context with its job's result (None without a job), in order. There are about `count` jobs."""
-        for context, job in jobs:
-            yield context, job and job()
+    def map(
+        self, jobs: Jobs[Context], count: int | None = None, eager: bool = False
+    ) -> Iterator[tuple[Context, Any]]:
+        """Each context with its job's result (None without a job), in order. There are about `count` jobs.
+
+        Workers get a few jobs at a time, which bounds memory. If `eager`, they get them all before this returns.
+        """
+        return ((context, job and job()) for context, job in jobs)
 
     def close(self) -> None:
         pass
 
 
 def _through(
-    submit: Callable[[Job], Any], width: int, jobs: Iterable[tuple[Context, Job | None]]
+    submit: Callable[[Job], Any], workers: int, jobs: Jobs[Context], eager: bool
 ) -> Iterator[tuple[Context, Any]]:
-    """Keep `width` jobs under way: enough for every worker, and a bound on memory."""
-    waiting: deque[tuple[Context, Any]] = deque()
+    submitted = ((context, job and submit(job)) for context, job in jobs)
+    waiting = deque(submitted if eager else ())
 
-    def oldest() -> tuple[Context, Any]:
-        context, future = waiting.popleft()
-        return context, future and future.result()
+    def results() -> Iterator[tuple[Context, Any]]:
+        while True:
+            waiting.extend(islice(submitted, max(2 * workers - len(waiting), 0)))
+            if not waiting:
+                return
+            context, future = waiting.popleft()
+            yield context, future and future.result()
 
-    for context, job in jobs:
-        waiting.append((context, job and submit(job)))
-        if len(waiting) >= width:
-            yield oldest()
-    while waiting:
-        yield oldest()
+    return results()
 
 
 class LocalExecutor(Executor):
-    """Starts in this process, and moves to one process a core once the work left is worth their start-up."""
+    """Starts in this process, and moves to one process a core once there is work that is worth their start-up."""
 
     def __init__(self, workers: int | None) -> None:
         self._workers = workers
         self._pool: Workers | None = None
+        self._seconds_here = 0.0
 
-    def map(self, jobs: Iterable[tuple[Context, Job | None]], count: int) -> Iterator[tuple[Context, Any]]:
-        remaining, fastest, timed = iter(jobs), float("inf"), 0
-        while count <= 1 or not (self._pool or self._workers):
-            if (taken := next(remaining, None)) is None:
+    def map(
+        self, jobs: Jobs[Context], count: int | None = None, eager: bool = False
+    ) -> Iterator[tuple[Context, Any]]:
+        if self._workers is None:
+            return self._here_at_first(iter(jobs), count or 0, eager)
+        if self._workers == 1:
+            return super().map(jobs)
+        return _through(self._submit, self._workers, jobs, eager)
+
+    def _here_at_first(
+        self, jobs: Iterator[tuple[Context, Job | None]], count: int, eager: bool
+    ) -> Iterator[tuple[Context, Any]]:
+        times = []
+        while self._workers is None:
+            if (taken := next(jobs, None)) is None:
                 return
-            (context, job), start = taken, time.perf_counter()
+            (context, job), start = taken, time.process_time()
             result, count = job and job(), count - 1
             if job is not None:
-                fastest, timed = min(fastest, time.perf_counter() - start), timed + 1
+                times.append(time.process_time() - start)
+                self._seconds_here += times[-1]
             yield context, result
-            # The first job also pays for imports, so it decides only if it is very slow.
-            if (
-                timed
-                and fastest * count > _SECONDS_WORTH_WORKERS
-                and count > 1
-                and (timed > 1 or fastest > _SECONDS_WORTH_WORKERS)
-            ):
-                break
-        yield from self._in_processes(remaining)
+            if self._is_worth_workers(times, count):
+                from joblib.externals import loky
 
-    def _in_processes(self, jobs: Iterable[tuple[Context, Job | None]]) -> Iterator[tuple[Context, Any]]:
-        from joblib.externals import loky
+                self._workers = loky.cpu_count()
+        yield from self.map(jobs, eager=eager)
 
+    def _is_worth_workers(self, times: list[float], jobs_left: int) -> bool:
+        """By the jobs that are left or else, since many short stages add up, by all the work so far."""
+        # The first job also pays for imports, so it decides only if it is very slow.
+        is_known = len(times) > 1 or sum(times) > _SECONDS_WORTH_WORKERS
+        foreseen = min(times) * jobs_left if is_known and jobs_left > 1 else 0
+        return max(foreseen, self._seconds_here / 2) > _SECONDS_WORTH_WORKERS
+
+    def _submit(self, job: Job) -> "Future[Any]":
         from keybench.engine.workers import Workers
 
-        workers = self._workers or loky.cpu_count()
-        if workers == 1:
-            return super().map(jobs, 0)
-        self._pool = self._pool or Workers(workers)
-        return _through(self._pool.submit, 2 * workers, jobs)
+        self._pool = self._pool or Workers(self._workers or 1)
+        return self._pool.submit(job)
 
     def close(self) -> None:
         if self._pool is not None:
             self._pool.kill()
 
 
-def _checked(job: Job, expected: dict[str, str]) -> Any:
+@dataclass(frozen=True)
+class _Sealed:
+    """A result that Dask must pickle whole. It sends plain containers in a form that loses named tuples' types."""
+
+    value: Any
+
+
+def _checked(job: Job, expected: dict[str, str]) -> _Sealed:
     """A worker with other code would put other results under our cache keys."""
     differing = [name for name in expected.keys() & versions().keys() if expected[name] != versions()[name]]
     if set(differing) - {"python"}:
         raise InputError(
             f"A Dask worker has other versions of: {', '.join(sorted(differing))}. Install the same on all."
         )
-    return job()
+    return _Sealed(job())
 
 
 class DaskExecutor(Executor):
@@ -120,16 +145,24 @@ class DaskExecutor(Executor):
             raise InputError(
                 f"No Dask scheduler answers at {address}. Start one with `dask scheduler`, or check the address."
             ) from error
+        self._had_workers = True
 
-    def map(self, jobs: Iterable[tuple[Context, Job | None]], count: int) -> Iterator[tuple[Context, Any]]:
+    def map(
+        self, jobs: Jobs[Context], count: int | None = None, eager: bool = False
+    ) -> Iterator[tuple[Context, Any]]:
         threads = sum(self._client.nthreads().values())
-        if not threads:
+        if self._had_workers and not threads:
             logger.warning(
                 "The Dask scheduler has no workers. The run waits for one: start it with `dask worker`."
             )
-        return _through(
-            lambda job: self._client.submit(_checked, job, versions(), pure=False), 2 * max(threads, 2), jobs
-        )
+        self._had_workers = bool(threads)
+        results = _through(self._submit, max(threads, 2), jobs, eager)
+        return ((context, sealed and sealed.value) for context, sealed in results)
+
+    def _submit(self, job: Job) -> Any:
+        with warnings.catch_warnings():
+            warnings.filterwarnings("ignore", "Sending large graph")  # scattered data is lost with its worker
+            return self._client.submit(_checked, job, versions(), pure=False)
 
     def close(self) -> None:
         self._client.close()

@@ -1,8 +1,13 @@
 """What a method learns from, with nothing of the evaluated gold in it."""
 
+import pickle
+import tempfile
+import weakref
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from functools import cached_property
+from itertools import chain, starmap
+from operator import attrgetter
 
 import numpy as np
 
@@ -13,8 +18,10 @@ from keybench.engine.fingerprints import documents_digest
 from keybench.engine.overlap import Overlap
 from keybench.engine.sources import Source
 from keybench.errors import InputError
+from keybench.methods.batches import in_batches
 
-_CHARACTERS_IN_MEMORY = 100_000_000  # larger training sets are read again on each pass
+_CHARACTERS_IN_MEMORY = 25_000_000  # a larger training set waits in a temporary file
+_fields = attrgetter(*(field.name for field in fields(Document)))  # a tuple is quicker to pickle
 
 
 @dataclass(frozen=True)
@@ -27,6 +34,27 @@ class Stream:
         return self.start()
 
 
+class _Spool:
+    """Documents in a temporary file, so that a large source is parsed and checked once for all its passes."""
+
+    def __init__(self, documents: Iterable[Document]) -> None:
+        self._file = tempfile.TemporaryFile()  # noqa: SIM115 (closed with this object)
+        weakref.finalize(self, self._file.close)
+        self._starts, self._count = [], 0
+        for batch in in_batches(documents):
+            self._starts.append(self._file.tell())
+            self._count += len(batch)
+            pickle.dump(list(map(_fields, batch)), self._file)
+
+    def __len__(self) -> int:
+        return self._count
+
+    def __iter__(self) -> Iterator[Document]:
+        for start in self._starts:
+            self._file.seek(start)
+            yield from starmap(Document, pickle.load(self._file))
+
+
 class Material:
     """Documents to learn from: texts without gold or, given `evaluated`, labelled ones that repeat none of those."""
 
@@ -34,16 +62,30 @@ class Material:
         self.source, self.task, self.evaluated = source, task, evaluated
 
     @cached_property
-    def _all(self) -> Iterable[Document]:
+    def _all(self) -> Sequence[Document] | _Spool:
         if isinstance(self.source.documents, Sequence):
             return self.source.documents
-        held, characters = [], 0
-        for document in self.source.documents:
+        held, characters, documents = [], 0, iter(self.source.documents)
+        for document in documents:
             held.append(document)
             characters += document.characters
             if characters > _CHARACTERS_IN_MEMORY:
-                return self.source.documents
+                return _Spool(chain(held, documents))
         return held
+
+    @property
+    def size(self) -> int:
+        """The documents, before any is left out."""
+        return len(self._all)
+
+    @cached_property
+    def is_small(self) -> bool:
+        """Whether a job may carry all of it."""
+        documents = self._all
+        return (
+            isinstance(documents, Sequence)
+            and sum(each.characters for each in documents) <= _CHARACTERS_IN_MEMORY
+        )
 
     @cached_property
     def hash(self) -> str:

@@ -10,7 +10,7 @@ from keybench.digests import digest
 from keybench.engine.analysis import Analysis, Texts
 from keybench.engine.cache import Entry
 from keybench.engine.comparisons import Comparison
-from keybench.engine.executors import Executor, Job
+from keybench.engine.executors import Job
 from keybench.engine.fingerprints import documents_digest
 from keybench.engine.jobs import Outcome, PredictionJob, Predictor
 from keybench.engine.systems import FittedSystem
@@ -46,8 +46,7 @@ class BatchPredictions:
 
     def lines(self, batches: Sequence[Sequence[Document]]) -> Iterator[dict[System, bytes]]:
         """For each batch, the prediction lines of each system that hasn't failed."""
-        executor = self._analysis.resources.executor or Executor()
-        for batch, outcome in executor.map(self._jobs(batches), len(batches)):
+        for batch, outcome in self._analysis.executor.map(self._jobs(batches), len(batches)):
             entries = dict(batch.cached)
             for finished in filter(None, [outcome, batch.local_job and batch.local_job()]):
                 self._keep(batch, finished)

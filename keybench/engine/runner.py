@@ -4,7 +4,7 @@ import shutil
 import time
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack
-from itertools import accumulate, pairwise, repeat
+from itertools import accumulate, chain, pairwise, repeat
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +13,7 @@ from keybench.data.model import PREDICTION_KEY, Document, System
 from keybench.engine.analysis import Analysis
 from keybench.engine.answering import answer_all
 from keybench.engine.comparisons import Comparison, Experiment
+from keybench.engine.executors import Executor
 from keybench.engine.fingerprints import versions
 from keybench.engine.jobs import failure_message
 from keybench.engine.predicting import BatchPredictions
@@ -39,8 +40,11 @@ def run_experiment(experiment: Experiment, folder: Path) -> Results:
     results = Results(experiment.config, settings.seed, versions())
     with open_resources(settings, own_cache) as resources:
         run_folder.claim(folder, results.config, MAY_DIFFER)
-        for comparison in experiment.comparisons:
-            _DatasetRun(comparison, settings, folder, resources).add_to(results)
+        runs = (_DatasetRun(each, settings, folder, resources) for each in experiment.comparisons)
+        # One ahead, so that workers fit the next data set's methods while this one waits for its slowest.
+        for run, _ in pairwise(chain(runs, [None])):
+            assert run is not None
+            run.add_to(results)
     results.wall_seconds = time.perf_counter() - start
     run_folder.save(results, folder)
     if not results.failures:
@@ -62,6 +66,8 @@ class _DatasetRun:
         self.analysis = (
             Analysis(comparison.analyzer, self.dataset.task, resources) if comparison.analyzer else None
         )
+        self.executor = resources.executor or Executor()
+        self.fitter = self.analysis and Fitter(comparison, settings, self.analysis)
 
     def add_to(self, results: Results) -> None:
         facts, scoreboard = dataset_facts(self.comparison), Scoreboard(self.comparison)
@@ -81,10 +87,9 @@ class _DatasetRun:
                 for system, path in paths.items()
             }
             advance = stack.enter_context(progress(f"{facts.name}: predicting and scoring", facts.documents))
-            for documents, lines in self._lines(records, batched):
+            for documents, lines in scoreboard.scoring(self._lines(records, batched), self.executor):
                 for system, content in lines.items():
                     files[system].write(content)
-                scoreboard.add(documents, lines)
                 advance(len(documents))
 
         for label, cell in cells.items():
@@ -99,14 +104,12 @@ class _DatasetRun:
         results.cells += all_cells
 
     def _fit(self, cells: Mapping[str, Cell]) -> list[FittedSystem]:
-        if self.analysis is None:
+        if self.analysis is None or self.fitter is None:
             return []
-        fitter, systems = Fitter(self.comparison, self.settings, self.analysis), []
-        for labelled in self.comparison.methods:
-            try:
-                systems += fitter.systems(labelled)
-            except Exception as error:
-                cells[labelled.label].failure = failure_message(error)
+        systems = self.fitter.systems()
+        for label, failure in self.fitter.failures.items():
+            cells[label].failure = failure
+        self.fitter = None  # which holds every fit
         self.analysis.forget_batches()
         for each in systems:
             if each.method.learns == "gold" and len(each.materials) == 1 and name_of(each.method):

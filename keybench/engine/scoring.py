@@ -3,18 +3,37 @@
 import json
 import math
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import partial
 from itertools import compress
 
 import numpy as np
 
+from keybench.collector import collector_paused
 from keybench.data.model import PREDICTION_KEY, Document, System
 from keybench.engine.comparisons import Comparison
 from keybench.engine.examples import examples_of
+from keybench.engine.executors import Executor
+from keybench.metrics.evaluator import Evaluator
 from keybench.metrics.scorers import OVER_BUDGET
 from keybench.metrics.tally import Tally
 from keybench.runs.results import Cell, DatasetFacts, Results
 from keybench.runs.scores import Counts, Score
+
+Predicted = tuple[Sequence[Document], Mapping[System, bytes]]  # a batch, with each system's lines
+
+
+def _tallies(
+    evaluator: Evaluator, documents: Sequence[Document], lines: Mapping[System, bytes]
+) -> dict[System, Tally]:
+    """Score exactly what the predictions files will hold."""
+    key = PREDICTION_KEY[evaluator.task]
+    with collector_paused():
+        systems = {
+            system: [json.loads(line)[key] for line in content.splitlines()]
+            for system, content in lines.items()
+        }
+    return evaluator.evaluate(documents, systems)
 
 
 class Scoreboard:
@@ -24,15 +43,13 @@ class Scoreboard:
         # By label and seed, one for each batch.
         self._tallies: dict[str, dict[int | None, list[Tally]]] = defaultdict(lambda: defaultdict(list))
 
-    def add(self, documents: Sequence[Document], lines: Mapping[System, bytes]) -> None:
-        """Score exactly what the predictions files will hold."""
-        key = PREDICTION_KEY[self._dataset.task]
-        systems = {
-            system: [json.loads(line)[key] for line in content.splitlines()]
-            for system, content in lines.items()
-        }
-        for system, tally in self._evaluator.evaluate(documents, systems).items():
-            self._tallies[system.label][system.seed].append(tally)
+    def scoring(self, batches: Iterable[Predicted], executor: Executor) -> Iterator[Predicted]:
+        """Hands on each batch once it is scored. Costly and users' metrics stay in this process."""
+        jobs = ((batch, partial(_tallies, self._evaluator, *batch)) for batch in batches)
+        for batch, tallies in (executor if self._evaluator.is_portable else Executor()).map(jobs):
+            for system, tally in tallies.items():
+                self._tallies[system.label][system.seed].append(tally)
+            yield batch
 
     def finish(self, facts: DatasetFacts, cells: Sequence[Cell], results: Results) -> None:
         """Complete the facts and the cells, and add the scores to the results."""

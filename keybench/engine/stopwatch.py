@@ -17,6 +17,10 @@ class Stopwatch:
             (cpu, wall), self._start = self._start, (time.process_time(), time.perf_counter())
             return self._start[0] - cpu, self._start[1] - wall
 
+    def add(self, cpu: float, wall: float) -> None:
+        """Count time that was spent elsewhere."""
+        self._start = self._start[0] - cpu, self._start[1] - wall
+
     @contextmanager
     def paused(self) -> Iterator[None]:
         cpu, wall = self.lap()

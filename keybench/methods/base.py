@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, ClassVar, Literal, NamedTuple, get_args
+from typing import Any, ClassVar, Literal, NamedTuple, TypeVar, get_args
 
 from keybench.data.model import TASKS, Budget, Document, Task
 from keybench.errors import InputError
@@ -31,6 +31,7 @@ class Summary(NamedTuple):
     flags: tuple[str, ...] = ()  # such as "input truncated"; the run counts the items that have each
 
 
+T = TypeVar("T")
 Prediction = list[Keyphrase] | Summary
 Learns = Literal["nothing", "texts", "gold"]
 NO_ANSWER = "no answer, scored as empty"  # the flag of a failure that `allow_missing` lets pass
@@ -60,9 +61,14 @@ class Training:
     seed: int = 0
     gold_stemmer: str | None = None  # the stemmer that these documents' gold phrases have been through
     workspace: Path | None = None  # for checkpoints: the same folder for the same data, settings and code
+    spread: Callable[[Callable[[Batch], Any], Iterable[Document]], Iterator[Any]] | None = None  # for `map`
 
     def __iter__(self) -> Iterator[Batch]:
         return self.analyze(self.documents)
+
+    def map(self, work: Callable[[Batch], T]) -> Iterator[T]:
+        """`work` of each batch, in order. It runs on the executor, so it and its results must be picklable."""
+        return map(work, self) if self.spread is None else self.spread(work, self.documents)
 
 
 @dataclass(frozen=True)

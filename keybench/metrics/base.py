@@ -56,6 +56,7 @@ class Metric:
     version: str | None = None
     batch: int = 0  # with a number, `score` takes lists of up to that many, and returns a list
     concurrency: int = 1  # calls to `score` in flight
+    placement: Literal["main", "anywhere"] = "main"  # anywhere: on a worker too, which sees only the batch
 
     def score(self, document: Any, prediction: Any) -> Any:
         """A number for a `ScoredDocument` and a list of phrases or a summary. It may be async."""

@@ -53,6 +53,20 @@ class Evaluator:
         self._scorer = _SCORERS[self.task](self._setup)
         self.length_unit = self._scorer.length_unit  # of `Tally.lengths`
 
+    @property
+    def is_portable(self) -> bool:
+        """Whether a copy on a worker can score a batch."""
+        return all(each.metric.placement == "anywhere" for each in self.chosen.values())
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Without the data set's documents, and what was worked out from them."""
+        setup = self._setup
+        given = self.protocol, list(self.chosen.values()), setup.language, setup.gold_stemmer, setup.budget
+        return type(self), given, (setup.name, setup.has_gold, setup.has_source)
+
+    def __setstate__(self, checked: tuple[str, bool, bool]) -> None:
+        self._setup.name, self._setup.has_gold, self._setup.has_source = checked
+
     def signature(self, metric: str) -> str:
         """Every choice that can change the metric's value."""
         chosen = self.chosen[metric]

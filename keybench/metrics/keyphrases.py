@@ -62,6 +62,7 @@ class MatchMetric(Metric):
     task = "keyphrases"
     scale = 100
     needs = ("gold",)
+    placement = "anywhere"
 
     @property
     def k(self) -> str:

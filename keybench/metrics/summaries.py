@@ -45,6 +45,7 @@ class OverlapMetric(Metric):
     task = "summaries"
     scale = 100
     needs = ("gold",)
+    placement = "anywhere"
 
     def prepare(self, setup: Setup) -> None:
         setup.once(_require_readable)
@@ -138,6 +139,7 @@ def _nist_weights(setup: Setup) -> NistWeights:
 
 class Nist(_TranslationMetric):
     aggregation = "nist"
+    placement = "main"  # its weights come from the whole data set
     scale = 1
     citations = ("doddington2002",)
 

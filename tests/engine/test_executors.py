@@ -7,15 +7,20 @@ import subprocess
 import sys
 import threading
 import time
+from contextlib import closing
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
+import psutil
 import pytest
 from joblib.externals import loky
 
 import keybench as kb
-from keybench.engine.executors import LocalExecutor
+from keybench.engine import material
+from keybench.engine.executors import DaskExecutor, LocalExecutor
 from keybench.engine.workers import Workers
+from keybench.methods.base import Portable
 from tests.helpers import result_bytes, sample_records, write_jsonl
 
 METHODS = ["tfidf", "singlerank", "topicrank"]
@@ -117,6 +122,34 @@ def test_ctrl_c_stops_the_run_and_its_workers_cleanly(workdir, data):
     )
 
 
+ORPHANING = """
+import os, time
+from keybench.engine.executors import LocalExecutor
+
+def work():
+    print(os.getpid(), flush=True)
+    time.sleep(600)
+
+list(LocalExecutor(2).map((None, work) for _ in range(2)))
+"""
+
+
+@pytest.mark.parametrize("ending", [signal.SIGTERM, signal.SIGKILL])
+def test_busy_workers_end_when_the_run_is_killed(ending):
+    command = [sys.executable, "-c", ORPHANING]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as run:
+        busy = {int(run.stdout.readline()) for _ in range(2)}
+        children = psutil.Process(run.pid).children(recursive=True)
+        assert busy <= {child.pid for child in children}
+        run.send_signal(ending)
+        try:
+            run.communicate(timeout=60)  # its output ends once no process holds it
+        except subprocess.TimeoutExpired:
+            for child in children:
+                child.kill()
+            raise
+
+
 INTERRUPTED = """
 import os, signal, sys, time
 from joblib.externals.loky import process_executor
@@ -208,3 +241,84 @@ def test_a_dask_cluster_that_loses_a_worker_gives_the_serial_bytes(workdir, data
                 worker.wait()
     assert result_bytes(run.folder) == expected
     assert not (workdir / "workers-own").exists()
+
+
+@pytest.fixture
+def cluster():
+    """Without workers. Those that it is scaled to are threads of this process."""
+    distributed = pytest.importorskip("distributed", reason="needs the extra `dask`")
+    with distributed.LocalCluster(
+        n_workers=0,
+        processes=False,
+        threads_per_worker=2,
+        protocol="tcp",
+        host="127.0.0.1",
+        dashboard_address="127.0.0.1:0",
+        scheduler_kwargs={"dashboard": False},
+    ) as started:
+        yield started
+
+
+def test_a_dask_cluster_without_workers_gives_one_notice_and_waits(cluster, caplog):
+    with closing(DaskExecutor(cluster.scheduler_address)) as executor:
+        waiting = [executor.map([(number, partial(abs, -number))], eager=True) for number in (1, 2)]
+        assert caplog.text.count("has no workers. The run waits for one") == 1
+        cluster.scale(1)
+        assert [next(results) for results in waiting] == [(1, 1), (2, 2)]
+
+
+@pytest.mark.parametrize("characters_in_a_job", [10**7, 100], ids=["whole fits", "counting"])
+def test_folds_seeds_and_counting_on_dask_give_the_serial_bytes(
+    workdir, cluster, monkeypatch, characters_in_a_job
+):
+    def run(executor):
+        datasets = {"folds": sample_records(), "again": sample_records()[:9]}
+        settings = {"seeds": [0, 1], "folds": 2, "batch_size": 6, "cache": False, "executor": executor}
+        finished = kb.compare(["tfidf", "kea"], datasets, **settings)
+        assert not finished.failures
+        return result_bytes(finished.folder)
+
+    serial = run("serial")
+    monkeypatch.setattr(material, "_CHARACTERS_IN_MEMORY", characters_in_a_job)
+    cluster.scale(1)
+    assert run({"name": "dask", "address": cluster.scheduler_address}) == serial
+
+
+@dataclass(frozen=True)
+class Stays(kb.KeyphraseMethod):
+    """Notes the processes of its fit and of its passes."""
+
+    learns = "texts"
+    uses_tags = False
+
+    def fit(self, training):
+        return kb.State(report={"fit": os.getpid(), "passes": list(training.map(lambda _: os.getpid()))})
+
+    def score(self, corpus, candidates, state):
+        return candidates.length
+
+
+@dataclass(frozen=True)
+class Travels(Portable, Stays):
+    fails: bool = False
+
+    def fit(self, training):
+        if self.fails:
+            raise ValueError("no tides")
+        return super().fit(training)
+
+
+class Process(kb.Metric):
+    placement = "anywhere"
+
+    def score(self, document, prediction):
+        return os.getpid()
+
+
+def test_fits_passes_and_scoring_go_to_workers_but_a_method_that_stays_does_not(workdir):
+    methods = {"stays": Stays(), "travels": Travels(), "fails": Travels(fails=True)}
+    run = kb.compare(methods, "sample_keyphrases", metrics=[Process()], executor={"workers": 2})
+    stays, travels = (cell.report for cell in run.results.cells[:2])
+    assert stays["fit"] == os.getpid()
+    assert os.getpid() not in [*stays["passes"], travels["fit"], *run.scores.value]
+    assert run.failures == {("sample_keyphrases", "fails"): "ValueError: no tides"}

@@ -10,8 +10,8 @@ from keybench.engine import analysis, material
 from keybench.engine.overlap import Overlap
 from keybench.engine.sources import Source
 from keybench.methods.base import Oracle
-from keybench.methods.keyphrase.shared.supervised import examples
 from keybench.methods.registry import method_classes, method_names
+from keybench.text.analysis import Analyzer
 from tests.helpers import read_jsonl, sample_records
 
 pytestmark = pytest.mark.usefixtures("workdir")
@@ -149,20 +149,33 @@ def test_the_pairs_that_leak_into_lcsts_are_found(shared):
     assert 67 <= len(train) - len(kept) < 150
 
 
-def test_sections_count_towards_what_is_held_in_memory(monkeypatch):
+def test_a_large_stream_is_read_once_and_not_held(monkeypatch):
     monkeypatch.setattr(material, "_CHARACTERS_IN_MEMORY", 100)
-    stream = material.Stream(lambda: iter([Document("a", ("Tides.",), sections=(("Body", "tide " * 30),))]))
-    assert material.Material(Source("long", stream), "keyphrases")._all is stream
+    documents = [
+        Document(str(number), ("Tides.",), sections=(("Body", "tide " * 30),), keyphrases=(("tide",),))
+        for number in range(2500)
+    ]
+    passes = []
+    stream = material.Stream(lambda: passes.append(1) or iter(documents))
+    large = material.Material(Source("long", stream), "keyphrases", ())
+    assert list(zip(large.documents, large.documents, strict=True)) == [(each, each) for each in documents]
+    assert (large.size, large.is_small, len(passes)) == (2500, False, 1)
 
 
-def test_only_the_sample_that_a_ranker_trains_on_is_tagged(workdir, monkeypatch):
-    tagged, tag = [], analysis._tag
+def test_only_the_sample_that_a_method_takes_of_a_large_set_is_tagged(monkeypatch):
+    tagged, tag = [], Analyzer.tag
     monkeypatch.setattr(
-        analysis, "_tag", lambda analyzer, items: tagged.extend(items) or tag(analyzer, items)
+        Analyzer, "tag", lambda self, corpus: tagged.extend(corpus.items) or tag(self, corpus)
     )
-    monkeypatch.setattr(examples, "MOST_CHARACTERS", 4000)
-    [cell] = kb.compare(["ranksvm"], ["sample_keyphrases"], executor="serial").results.cells
-    assert f"sample of {len(tagged)} of" in cell.report["notes"][0]
+    monkeypatch.setattr(material, "_CHARACTERS_IN_MEMORY", 100)
+    kb.fit("topical_pagerank", "sample_keyphrases", sample=3)
+    assert len(tagged) == 3
+
+
+def test_tags_beyond_those_held_come_from_the_cache(monkeypatch):
+    whole = kb.fit("ranksvm", "sample_keyphrases", cache=False).state.to_bytes()
+    monkeypatch.setattr(analysis, "_TAG_BYTES_KEPT", 0)
+    assert kb.fit("ranksvm", "sample_keyphrases").state.to_bytes() == whole
 
 
 def test_a_fit_on_a_named_set_gives_the_model_that_a_run_scores(shared):

@@ -1,6 +1,6 @@
 """Counts of words or phrases over a corpus, keyed by their fingerprints."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -15,24 +15,34 @@ class Frequencies:
     fingerprints: Fingerprints  # sorted
     counts: Ints
 
+    def __len__(self) -> int:
+        return len(self.counts)
+
     @classmethod
     def count(cls, batches: Iterable[Fingerprints]) -> "Frequencies":
         """How often each fingerprint occurs. Memory follows the number of distinct ones."""
-        tables, pending = [cls(np.zeros(0, np.uint64), np.zeros(0, np.int64))], 0
+        tables, pending = [cls.merged([])], 0
         for fingerprints in batches:
             tables.append(cls(*np.unique(fingerprints, return_counts=True)))
-            pending += len(tables[-1].counts)
-            if pending > len(tables[0].counts):  # merging only at each doubling keeps the time linear
-                tables, pending = [cls._merge(tables)], 0
-        return cls._merge(tables)
+            pending += len(tables[-1])
+            if pending > len(tables[0]):  # merging only at each doubling keeps the time linear
+                tables, pending = [cls.merged(tables)], 0
+        return cls.merged(tables)
 
     @classmethod
-    def _merge(cls, tables: list["Frequencies"]) -> "Frequencies":
-        fingerprints, entry = np.unique(
-            np.concatenate([table.fingerprints for table in tables]), return_inverse=True
-        )
-        counts = np.bincount(entry, np.concatenate([table.counts for table in tables]), len(fingerprints))
-        return cls(fingerprints, counts.astype(np.int64))
+    def merged(cls, tables: Sequence["Frequencies"]) -> "Frequencies":
+        tables = list(filter(len, tables))
+        if len(tables) < 2:
+            return tables[0] if tables else cls(np.zeros(0, np.uint64), np.zeros(0, np.int64))
+        fingerprints = np.concatenate([table.fingerprints for table in tables])
+        order = np.argsort(fingerprints, kind="stable")  # which makes use of the sorted runs
+        fingerprints, counts = fingerprints[order], np.concatenate([table.counts for table in tables])[order]
+        first = np.flatnonzero(np.append(True, fingerprints[1:] != fingerprints[:-1]))
+        return cls(fingerprints[first], np.add.reduceat(counts, first))
+
+    def at_least(self, floor: int) -> "Frequencies":
+        kept = self.counts >= floor
+        return Frequencies(self.fingerprints[kept], self.counts[kept])
 
     def of(self, fingerprints: Fingerprints) -> Ints:
         """The count of each fingerprint; 0 if it is unknown."""
@@ -49,7 +59,7 @@ class Frequencies:
     def stored(cls, state: State, name: str) -> "Frequencies":
         """The table of that name; an empty one if the method was not fitted."""
         if f"{name}.counts" not in state:
-            return cls.count([])
+            return cls.merged([])
         return cls(state[f"{name}.fingerprints"], state[f"{name}.counts"])
 
 

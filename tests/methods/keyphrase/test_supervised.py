@@ -15,8 +15,10 @@ from keybench.methods.keyphrase.lambdamart import LambdaMart
 from keybench.methods.keyphrase.ranksvm import RankSvm, pairs
 from keybench.methods.keyphrase.shared.supervised import examples, relatedness
 from keybench.methods.keyphrase.shared.supervised.base import Rows
+from keybench.methods.keyphrase.shared.supervised.memory import Memory
 from keybench.methods.keyphrase.shared.supervised.network import fit_networks, network_scores
 from keybench.methods.registry import create_method
+from keybench.methods.shared import counting
 from keybench.methods.state import State
 from keybench.metrics.phrases import PhraseNormalizer
 from tests.helpers import corpus_of, predict, training_of
@@ -150,15 +152,27 @@ def test_a_saved_model_keeps_its_lists(name, tmp_path):
     assert predict(ranker, ["Owls, bats, elk."], State.from_bytes(saved))[0][0].text == "bats"
 
 
-def test_large_training_sets_are_sampled_and_say_so(monkeypatch):
-    documents = [labelled(f"a{n:03}, b{n:03}.", f"a{n:03}") for n in range(100)]
-    monkeypatch.setattr(examples, "MOST_CHARACTERS", 20 * 11)
+def test_every_document_is_counted_and_only_the_rows_are_sampled():
+    documents = [labelled(f"a{n:03}, common.", f"a{n:03}") for n in range(100)]
     fitted = examples.Examples(training_of(documents), method("kea").candidates, ["phrase"])
-    assert "20 of the 100" in fitted.state["report"]["notes"][0]
-    assert (
-        sum(len(batch.candidates) for batch, _ in fitted.rows(lambda candidates: candidates, most=10)) == 10
-    )
-    assert fitted.state["report"]["notes"][0].endswith("fitted the ranker on a seeded sample of 5 of those.")
+    ((batch, memory),) = fitted.rows(lambda candidates: candidates, most=10)
+    others = memory.count("phrase.seen", batch.candidates.item, batch.candidates.fingerprint)
+    assert others.tolist() == [0, 99] * 5
+    assert fitted.state["report"]["notes"] == [
+        "Counted phrases in all 100 labelled documents, and fitted the ranker on a seeded sample of 5 of those."
+    ]
+
+
+def test_under_a_floor_a_training_document_sees_what_a_new_one_would(monkeypatch):
+    monkeypatch.setattr(counting, "MOST_KEYS", 2)
+    texts = ["Sand, moon, tide.", "Moon, tide.", "Tide."]
+    training = training_of([labelled(text, "tide") for text in texts])
+    fitted = examples.Examples(training, method("kea").candidates, ["phrase"])
+    ((batch, memory),) = fitted.rows(lambda candidates: candidates)
+    keys = batch.candidates.item[:3], batch.candidates.fingerprint[:3]
+    assert Memory(fitted.state).count("phrase.seen", *keys).tolist() == [0, 2, 3]
+    assert memory.count("phrase.seen", *keys).tolist() == [0, 0, 2]
+    assert "fewer than 2 training documents" in fitted.state["report"]["notes"][0]
 
 
 def test_rivals_are_sought_in_a_bounded_number_of_occurrences():

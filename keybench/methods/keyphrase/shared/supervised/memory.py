@@ -1,16 +1,18 @@
 """How often each key of each view occurs in training, and how often as gold."""
 
-from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
-from keybench.arrays import Fingerprints, Flags, Floats, Ints, bounds_of_sizes, owners
+from keybench.arrays import Fingerprints, Flags, Floats, Ints, bounds_of_sizes, owners, segment_sum
 from keybench.data.model import Document
 from keybench.methods.keyphrase.shared.candidates import Candidates
 from keybench.methods.keyphrase.shared.selection import phrase_fingerprints
 from keybench.methods.keyphrase.shared.supervised.views import combined, keys_of
+from keybench.methods.shared.counting import Counting
 from keybench.methods.shared.frequencies import Frequencies
 from keybench.methods.state import State
 from keybench.text.analysis import Analyzer
@@ -23,11 +25,27 @@ NAMED = "named"  # whose gold has the phrase, whether or not their text does
 NAMED_WORD = "named_word"  # whose gold has the word
 
 
+class Counted(NamedTuple):
+    """A batch's share of the memory."""
+
+    tables: dict[str, Frequencies]
+    sizes: Ints  # each document's candidates; 0 if none of them is gold
+
+
 @dataclass(frozen=True)
 class Labelled:
     candidates: Candidates
     is_gold: Flags
     documents: Sequence[Document]
+
+    def count(self, views: Sequence[str]) -> "Counted":
+        observed = [table for view in views for table in self.observe(view).items()]
+        tables = {
+            name: Frequencies.count([_in_table(number, keys)])
+            for number, (name, (_, keys)) in enumerate(observed)
+        }
+        bounds = self.candidates.bounds
+        return Counted(tables, np.diff(bounds) * (segment_sum(self.is_gold, bounds) > 0))
 
     def observe(self, view: str) -> dict[str, Observations]:
         """What this batch adds to each of a view's tables."""
@@ -71,24 +89,31 @@ def _distinct(item: Ints, keys: Fingerprints) -> Observations:
 
 
 def _in_table(number: int, keys: Fingerprints) -> Fingerprints:
-    """All tables are counted as one, in which a key's top byte says which it belongs to."""
+    """All tables are stored as one, in which a key's top byte says which it belongs to."""
     return keys & np.uint64(2**56 - 1) | np.uint64(number << 56)
 
 
-def fit_memory(batches: Iterable[Labelled], views: Sequence[str]) -> State:
+def fit_memory(batches: Iterable[Counted]) -> tuple[State, Ints]:
+    """The counts, and all the documents' `sizes`. A table that is too large loses its rarest keys."""
+    countings: dict[str, Counting] = defaultdict(Counting)
     totals: Counter[str] = Counter()
     sizes = []
-
-    def keys() -> Iterator[Fingerprints]:
-        for batch in batches:
-            sizes.append(len(batch.documents))
-            tables = [table for view in views for table in batch.observe(view).items()]
-            for number, (name, (_, observed)) in enumerate(tables):
-                totals[name] += len(observed)
-                yield _in_table(number, observed)
-
-    counts = Frequencies.count(keys()).entries("memory")
-    return State(counts, documents=sum(sizes), tables=list(totals), totals=dict(totals))
+    for batch in batches:
+        sizes.append(batch.sizes)
+        for name, table in batch.tables.items():
+            countings[name].add(table)
+            totals[name] += int(table.counts.sum())
+    tables, floors = zip(*(countings.pop(name).total() for name in totals), strict=True)
+    memory = Frequencies(
+        np.concatenate([table.fingerprints for table in tables]),
+        np.concatenate([table.counts for table in tables]),
+    )
+    state = State(
+        memory.entries("memory"), documents=sum(map(len, sizes)), tables=list(totals), totals=dict(totals)
+    )
+    if raised := {name: floor for name, floor in zip(totals, floors, strict=True) if floor > 1}:
+        state["floors"] = raised
+    return state, np.concatenate(sizes)
 
 
 class Memory:
@@ -107,7 +132,9 @@ class Memory:
         if table not in self._own_tables:
             for name, observed in self._own.observe(table.partition(".")[0]).items():
                 self._own_tables[name] = Frequencies.count([combined(*observed)])
-        return counts - self._own_tables[table].of(combined(item, keys))
+        others = counts - self._own_tables[table].of(combined(item, keys))
+        # As for a new document, a count below the floor is none.
+        return others * (others >= self.state.get("floors", {}).get(table, 1))
 
     def lift(self, view: str, item: Ints, keys: Fingerprints) -> Floats:
         """ln((gold + 1) / (seen * the view's mean rate + 1)): above 0 for keys that are often gold."""
