@@ -6,6 +6,8 @@ import time
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+import psutil
+
 import keybench as kb
 from benchmarks.timing import command
 from keybench.data.catalog.named_sets import load_dataset
@@ -36,15 +38,24 @@ def scored(documents: Sequence[Document], systems: int, folder: Path) -> None:
     kb.compare([], {"abstracts": records}, predictions=predictions, out=folder, report={"plots": False})
 
 
-def _seconds_to_open(folder: Path) -> float:
-    """From the address to a document on show, in a browser that is already running. The best of three."""
-    times = []
+def _cpu_by_process() -> dict[int, float]:
+    return {child.pid: sum(child.cpu_times()[:2]) for child in psutil.Process().children(recursive=True)}
+
+
+def seconds_to_open(folder: Path) -> tuple[float, float]:
+    """From the address to a document on show, in a browser that is already running. The best of three.
+
+    On the clock, and as the CPU time of all the browser's processes, which other work on the machine barely changes.
+    """
+    walls, cpus = [], []
     with reader(folder) as browser:
         for _ in range(3):
-            start = time.perf_counter()
+            browser.driver.get("about:blank")
+            before, start = _cpu_by_process(), time.perf_counter()
             browser.open(folder)
-            times.append(time.perf_counter() - start)
-    return min(times)
+            walls.append(time.perf_counter() - start)
+            cpus.append(sum(cpu - before.get(pid, 0) for pid, cpu in _cpu_by_process().items()))
+    return min(walls), min(cpus)
 
 
 def measure() -> Iterator[dict]:
@@ -57,5 +68,9 @@ def measure() -> Iterator[dict]:
             usage = command("report", folder, "cache=false", "report.plots=true")
             yield {"work": f"`report`, {work}", "ours_s": usage.cpu, "quality": f"{usage.megabytes:.0f} MB"}
             megabytes = (folder / "report.html").stat().st_size / 1e6
-            seconds = _seconds_to_open(folder)
-            yield {"work": f"The page, {work}", "ours_s": seconds, "quality": f"{megabytes:.1f} MB file"}
+            wall, cpu = seconds_to_open(folder)
+            yield {
+                "work": f"The page, {work}",
+                "ours_s": wall,
+                "quality": f"{cpu:.2f} CPU s, {megabytes:.1f} MB file",
+            }

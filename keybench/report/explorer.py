@@ -69,7 +69,7 @@ class _PhraseMarks:
 
     def __call__(self, example: Example, answers: Answers) -> Json:
         document = document_of(example)
-        predictions = [answer["keyphrases"] if answer else [] for answer in answers]
+        predictions: list[list[str]] = [answer["keyphrases"] if answer else [] for answer in answers]
         explanations = [explainer.explain(document, predictions) for explainer in self._explainers]
         gold = explanations[0].gold
         spans = self._explainers[0].spans(document) if self._with_text else [[] for _ in gold]

@@ -46,6 +46,16 @@ def _require(option: str, kind: str, names: Iterable[str], known: Collection[str
             raise InputError(f"report.{option}: {unknown_name(kind, name, known)}")
 
 
+def _require_distinct(options: ReportOptions, labels: Iterable[str]) -> None:
+    """Two rows or columns of one name couldn't be told apart, and a CSV file would keep only one."""
+    holders: dict[str, str] = {}
+    for label in labels:
+        if (other := holders.setdefault(options.name(label), label)) != label:
+            raise InputError(
+                f"report.names: {other} and {label} would both be called {options.name(label)!r}."
+            )
+
+
 def check_options(options: ReportOptions, results: Results) -> None:
     """`results` may be the outline of a run that hasn't started."""
     methods, metrics = _methods(results), _metrics(results)
@@ -53,6 +63,8 @@ def check_options(options: ReportOptions, results: Results) -> None:
     _require("rows", "method", listed(options.rows), methods)
     _require("datasets", "data set", listed(options.datasets), _datasets(results))
     _require("names", "method, data set or metric", options.names, _nameable(results, options))
+    for labels in (methods, _datasets(results), sorted(metrics)):
+        _require_distinct(options, labels)
     if isinstance(options.published, tuple):
         _require("published", "published system", options.published, published_systems())
     _require("by", "break-down or column", options.breakdowns, _breakdowns(results))

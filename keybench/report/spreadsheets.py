@@ -1,6 +1,6 @@
 """Tables, tests and break-downs as CSV."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import chain
 
 from keybench.report.comparison import Report
@@ -50,7 +50,7 @@ def _joint_csv(tables: Sequence[tuple[Table, Sequence[str]]], last_rows: Sequenc
             record = records.setdefault((row.name, _marks(row)), {"method": row.name, "marks": _marks(row)})
             record.update(_cells(table, row, names))
     header = list(dict.fromkeys(chain(["method", "marks"], *records.values())))
-    rows = [*records.values(), *last_rows] if records else []
+    rows: list[Mapping[str, str | float]] = [*records.values(), *last_rows] if records else []
     return csv_text([header, *([record.get(name, "") for name in header] for record in rows)])
 
 
@@ -71,7 +71,8 @@ def one_table_csv(table: Table) -> str:
 
 def table_csv(report: Report) -> str:
     """The numbers as the paper tables show them, with each column's signature in the last row."""
-    options, tables, limits, signatures = report.options, [], {}, {}
+    options, tables, limits = report.options, [], {}
+    signatures: dict[str, str] = {}
     for comparison, panel, table in paper_tables(report):
         sheets, names = {sheet.facts.name: sheet for sheet in panel.sheets}, []
         for heading in table.headings:

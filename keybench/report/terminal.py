@@ -155,7 +155,8 @@ def _blocks(comparison: Comparison) -> Iterator[Block]:
     tables = []
     for sheet in comparison.sheets:
         tables.append(_with_intervals(sheet_table(comparison, sheet), [sheet.main] if sheet.main else []))
-        yield from (sheet_title(comparison, sheet), tables[-1], *sheet_remarks(comparison, sheet, tables[-1]))
+        yield from (sheet_title(comparison, sheet), tables[-1])
+        yield from sheet_remarks(comparison, sheet, tables[-1])
         for title, table in breakdown_blocks(comparison, sheet):
             tables.append(_with_intervals(table, table.columns))
             yield from (title, tables[-1])

@@ -393,6 +393,18 @@ def test_damaged_predictions_cost_only_their_place_in_the_explorer(folder, tmp_p
     assert "can't be read" in caplog.text
 
 
+@pytest.mark.parametrize("task", ["keyphrases", "summaries"])
+def test_gold_without_texts_still_shows_beside_the_answers(task, browser, cli, workdir):
+    (workdir / "gold.txt").write_text("tidal turbines;sea wall\n")
+    (workdir / "mine.txt").write_text("tidal turbines;the moon<eos>\n")
+    assert cli("score", "mine.txt", "--references", "gold.txt", f"task={task}", "--out", "run")[0] == 0
+    browser.open(workdir / "run")
+    assert "sea wall" in browser.text("#gold")
+    assert "tidal" in " ".join(browser.texts(".answer .hit, .answer mark"))
+    assert browser.texts(".answer pre") == ["tidal turbines;the moon<eos>"]
+    assert (browser.texts("#text"), browser.errors()) == ([], [])
+
+
 def test_a_folder_of_format_1_still_has_its_documents(browser, request, tmp_path):
     kb.load_run(request.path.parents[1] / "formats/1/run").write_report(tmp_path, plots=False)
     browser.open(tmp_path, "find=coral")

@@ -156,6 +156,7 @@ def test_a_table_fits_one_column_or_two(sets, width, floats, tmp_path):
     [
         ({"rows": ("bsae",)}, "Did you mean 'base'"),
         ({"names": {"nobody": "x"}}, "report.names"),
+        ({"names": {"old": "base"}}, "base and old would both be called 'base'"),
         ({"published": ("KeyBert",)}, "Did you mean 'KeyBART'"),
         ({"differences": True}, "needs report.baseline"),
         ({"baseline": "base", "rows": ("old",)}, "leaves out the baseline"),
