@@ -76,10 +76,10 @@ def _copied_list(text: str, copy: list[_Hit]) -> Span | None:
     if start < copy[0].start:
         return (start, end) if after[:1] in "\n" else None
     is_firm = all("\n" in gap or FIRM_SEPARATOR.search(gap) for gap in gaps)
-    fewest = 2 if is_firm else _MOST_IN_PROSE if after.strip() else 3
+    label = _LAST_LABEL.search(text, max(start - _LONGEST_LABEL, 0), start)
+    fewest = 2 if is_firm else _MOST_IN_PROSE if after.strip() else 2 if label else 3
     if len(copy) < fewest or not _are_separated(gaps):
         return None
-    label = _LAST_LABEL.search(text, max(start - _LONGEST_LABEL, 0), start)
     return label.start() if label else start, end
 
 

@@ -22,8 +22,7 @@ _PLURALS = (
 )
 # These also open sentences and titles, as in "Keyword search, ranking and retrieval", so they need a colon.
 _WEAK = (
-    "key word, key phrase, index term, mot clé, palabra clave, palavra chave, parola chiave, descriptors, "
-    "subject headings"
+    "key word, key phrase, index term, mot clé, palabra clave, palavra chave, parola chiave, subject headings"
 )
 _NAMES = [form for name in f"{_PLURALS}, {_WEAK}".split(", ") for form in spellings(name)]
 _WEAK_LETTERS = frozenset(map(letters_of, _WEAK.split(", ")))
