@@ -1,11 +1,11 @@
 """Plots, p-values and the explorer's data, kept by their content so that a repeated run doesn't compute them."""
 
 from collections.abc import Callable, Iterable
-from contextlib import suppress
 from functools import cache
 from hashlib import sha256
 
-from keybench.files import PACKAGE, cache_folder, write_atomic
+from keybench.engine.cache import Entry, LimitedCache
+from keybench.files import PACKAGE
 
 _SOURCES = ("report/*.py", "metrics/**/*.py", "text/*.*")
 Cache = Callable[[Iterable[bytes], Callable[[], bytes]], bytes]
@@ -17,20 +17,19 @@ def _source_hash() -> bytes:
     return sha256(b"".join(path.read_bytes() for path in paths)).digest()
 
 
-def cached(inputs: Iterable[bytes], make: Callable[[], bytes]) -> bytes:
-    """`make()`, which must depend on nothing but `inputs` and this package's source."""
-    key = sha256(_source_hash())
-    for part in inputs:
-        key.update(sha256(part).digest())
-    path = cache_folder() / "report" / key.hexdigest()
-    with suppress(OSError):
-        stored = path.read_bytes()
-        if stored[:32] == sha256(stored[32:]).digest():
-            return stored[32:]
-    content = make()
-    with suppress(OSError):  # a cache that can't be written costs only time
-        write_atomic(path, sha256(content).digest() + content)
-    return content
+def cached() -> Cache:
+    """It returns `make()`, which must depend on nothing but `inputs` and this package's source."""
+    store = LimitedCache("report")
+
+    def kept(inputs: Iterable[bytes], make: Callable[[], bytes]) -> bytes:
+        key = sha256(_source_hash())
+        for part in inputs:
+            key.update(sha256(part).digest())
+        if (entry := store.get(key.hexdigest())) is None:
+            store.put(key.hexdigest(), entry := Entry({}, make()))
+        return entry.content
+
+    return kept
 
 
 def uncached(inputs: Iterable[bytes], make: Callable[[], bytes]) -> bytes:

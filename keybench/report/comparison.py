@@ -40,7 +40,7 @@ class Report(NamedTuple):
 
 def report_of(results: Results, options: ReportOptions) -> Report:
     check_options(options, results)
-    cache = cached if results.config.get("cache", True) else uncached
+    cache = cached() if results.config.get("cache", True) else uncached
     by_name = {facts.name: facts for facts in results.datasets}
     families = arranged(options.datasets, by_name)
     comparisons = []

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from keybench.files import write_atomic
-from keybench.report.cache import Cache, cached
+from keybench.report.cache import Cache, uncached
 from keybench.report.charts import Chart
 
 _LIST = ".written"  # the files that are ours to remove
@@ -41,7 +41,7 @@ def _stem(name: str) -> str:
     return name if safe == name else f"{safe}-{sha256(name.encode(errors='replace')).hexdigest()[:6]}"
 
 
-def plot_of(chart: Chart, keep: Cache = cached) -> Plot:
+def plot_of(chart: Chart, keep: Cache = uncached) -> Plot:
     text = json.dumps([chart.kind, chart.arguments], ensure_ascii=False)
 
     def draw() -> bytes:

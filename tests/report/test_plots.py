@@ -7,6 +7,7 @@ from matplotlib.text import Text
 from PIL import Image
 
 from keybench.report import canvas, drawing
+from keybench.report.cache import cached
 from keybench.report.charts import charts
 from keybench.report.plots import plot_of
 from keybench.report.sweep_charts import sweep_charts
@@ -112,7 +113,7 @@ def test_labels_move_apart_as_little_as_they_can():
 
 def test_a_repeated_plot_comes_from_the_cache_and_a_changed_one_does_not(monkeypatch):
     def plot(value):
-        return plot_of(charts_of(run_of({"d": {"$a_b^$ \\x": [value]}}))["scores-d"])
+        return plot_of(charts_of(run_of({"d": {"$a_b^$ \\x": [value]}}))["scores-d"], cached())
 
     first = plot(0.25)
     monkeypatch.setattr(canvas, "render", lambda *_: (b"drawn", b"anew"))
@@ -120,12 +121,9 @@ def test_a_repeated_plot_comes_from_the_cache_and_a_changed_one_does_not(monkeyp
     assert plot(0.26).png == b"drawn"
 
 
-def test_a_plot_has_the_same_bytes_every_time(monkeypatch, tmp_path):
-    plots = []
-    for name in "ab":
-        monkeypatch.setenv("KEYBENCH_CACHE", str(tmp_path / name))
-        plots.append(plot_of(charts_of(run_of({"d": {"a": [0.1, 0.3]}}))["scores-d"]))
-    assert plots[0] == plots[1]
+def test_a_plot_has_the_same_bytes_every_time():
+    chart = charts_of(run_of({"d": {"a": [0.1, 0.3]}}))["scores-d"]
+    assert plot_of(chart) == plot_of(chart)
 
 
 def test_stale_plots_go_and_the_users_own_stay(tmp_path):
