@@ -82,7 +82,7 @@ def test_a_bare_run_compares_both_tasks_offline(cli, monkeypatch):
         "scores",
         "spans",
     ]
-    assert json.loads((folder / "run.json").read_text())["format_version"] == 1
+    assert json.loads((folder / "run.json").read_text())["format_version"] == 2
     assert all((folder / name).exists() for name in ("config.yaml", "report.md", "table.tex", "report.html"))
 
 
