@@ -18,11 +18,13 @@ bibtex: |
     author = {Hermann, Karl Moritz and Ko{\v{c}}isk{\'y}, Tom{\'a}{\v{s}} and Grefenstette, Edward and Espeholt, Lasse and Kay, Will and Suleyman, Mustafa and Blunsom, Phil},
     title = {Teaching Machines to Read and Comprehend},
     booktitle = {Advances in Neural Information Processing Systems},
+    pages = {1693--1701},
     year = {2015},
   }
   @inproceedings{nallapati2016abstractive,
     author = {Nallapati, Ramesh and Zhou, Bowen and dos Santos, Cicero and Gulcehre, Caglar and Xiang, Bing},
     title = {Abstractive Text Summarization using Sequence-to-sequence {RNNs} and Beyond},
     booktitle = {Proceedings of CoNLL},
+    pages = {280--290},
     year = {2016},
   }

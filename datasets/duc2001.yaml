@@ -13,6 +13,7 @@ bibtex: |
     author = {Wan, Xiaojun and Xiao, Jianguo},
     title = {Single Document Keyphrase Extraction Using Neighborhood Knowledge},
     booktitle = {Proceedings of AAAI},
+    pages = {855--860},
     year = {2008},
   }
 files:

@@ -14,6 +14,7 @@ bibtex: |
     author = {Hulth, Anette},
     title = {Improved Automatic Keyword Extraction Given More Linguistic Knowledge},
     booktitle = {Proceedings of EMNLP},
+    pages = {216--223},
     year = {2003},
   }
   @inproceedings{chan2019neural,

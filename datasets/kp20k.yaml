@@ -18,5 +18,6 @@ bibtex: |
     author = {Meng, Rui and Zhao, Sanqiang and Han, Shuguang and He, Daqing and Brusilovsky, Peter and Chi, Yu},
     title = {Deep Keyphrase Generation},
     booktitle = {Proceedings of ACL},
+    pages = {582--592},
     year = {2017},
   }

@@ -17,5 +17,6 @@ bibtex: |
     author = {Gallina, Ygor and Boudin, Florian and Daille, B{\'e}atrice},
     title = {{KPTimes}: A Large-Scale Dataset for Keyphrase Generation on News Documents},
     booktitle = {Proceedings of INLG},
+    pages = {130--135},
     year = {2019},
   }

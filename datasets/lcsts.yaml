@@ -17,5 +17,6 @@ bibtex: |
     author = {Hu, Baotian and Chen, Qingcai and Zhu, Fangze},
     title = {{LCSTS}: A Large Scale {C}hinese Short Text Summarization Dataset},
     booktitle = {Proceedings of EMNLP},
+    pages = {1967--1972},
     year = {2015},
   }

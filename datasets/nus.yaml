@@ -11,6 +11,7 @@ bibtex: |
     author = {Nguyen, Thuy Dung and Kan, Min-Yen},
     title = {Keyphrase Extraction in Scientific Publications},
     booktitle = {Proceedings of ICADL},
+    pages = {317--326},
     year = {2007},
   }
 files:

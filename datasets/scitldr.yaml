@@ -16,6 +16,7 @@ bibtex: |
     author = {Cachola, Isabel and Lo, Kyle and Cohan, Arman and Weld, Daniel S.},
     title = {{TLDR}: Extreme Summarization of Scientific Documents},
     booktitle = {Findings of EMNLP},
+    pages = {4766--4777},
     year = {2020},
   }
 files:

@@ -11,6 +11,7 @@ bibtex: |
     author = {Augenstein, Isabelle and Das, Mrinal and Riedel, Sebastian and Vikraman, Lakshmi and McCallum, Andrew},
     title = {{SemEval} 2017 Task 10: {ScienceIE} - Extracting Keyphrases and Relations from Scientific Publications},
     booktitle = {Proceedings of the 11th International Workshop on Semantic Evaluation},
+    pages = {546--555},
     year = {2017},
   }
 files:

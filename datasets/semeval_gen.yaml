@@ -15,6 +15,7 @@ bibtex: |
     author = {Kim, Su Nam and Medelyan, Olena and Kan, Min-Yen and Baldwin, Timothy},
     title = {{SemEval}-2010 Task 5: Automatic Keyphrase Extraction from Scientific Articles},
     booktitle = {Proceedings of the 5th International Workshop on Semantic Evaluation},
+    pages = {21--26},
     year = {2010},
   }
   @inproceedings{chan2019neural,

@@ -11,6 +11,7 @@ bibtex: |
     author = {Bougouin, Adrien and Boudin, Florian and Daille, B{\'e}atrice},
     title = {{TopicRank}: Graph-Based Topic Ranking for Keyphrase Extraction},
     booktitle = {Proceedings of IJCNLP},
+    pages = {543--551},
     year = {2013},
   }
 files:

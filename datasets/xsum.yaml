@@ -17,5 +17,6 @@ bibtex: |
     author = {Narayan, Shashi and Cohen, Shay B. and Lapata, Mirella},
     title = {Don't Give Me the Details, Just the Summary! {T}opic-Aware Convolutional Neural Networks for Extreme Summarization},
     booktitle = {Proceedings of EMNLP},
+    pages = {1797--1807},
     year = {2018},
   }

@@ -2,6 +2,7 @@
 
 import csv
 import json
+import re
 from dataclasses import replace
 from itertools import islice
 
@@ -200,6 +201,42 @@ def test_the_metrics_show_the_task_where_the_data_cannot(cli, workdir, words, va
     write(workdir / "texts.jsonl", {"text": "owls hunt at night and sleep"})
     assert cli("score", "mine.txt", *words, "--out", "run")[0] == 0
     assert list(scores(workdir / "run").values()) == [value]
+
+
+@pytest.mark.parametrize("form", ["<t> {} . </t> <t> {} . </t>", "{}.<q>{}.", "{}.<n>{}.</s>", "{}.\\n{}."])
+@pytest.mark.parametrize("protocol", ["unicode", "rouge-score"])
+def test_sentence_markers_end_sentences_and_are_no_words(cli, workdir, form, protocol):
+    write(workdir / "gold.txt", form.format("the river rose", "owls hunt"))
+    write(workdir / "other.txt", form.format("cats like milk", "dogs bark"))
+    write(workdir / "swapped.txt", form.format("owls hunt", "the river rose"))
+    words = ["--references", "gold.txt", f"protocol={protocol}", "metrics=[ROUGE-1-F,ROUGE-Lsum-F]"]
+    assert cli("score", "other.txt", "swapped.txt", *words, "--out", "run")[0] == 0
+    assert list(scores(workdir / "run").values()) == [0, 0, 1, 1]
+
+
+@pytest.mark.parametrize(
+    "refused",
+    [["empty.txt"], ["nowhere.txt"], ["mine.txt", "metrics=[F1@none]"], ["mine.txt", "--no-such-option"], []],
+)
+def test_no_check_passes_on_the_scores_before_a_refused_command(cli, workdir, refused):
+    write(workdir / "mine.txt", "tidal turbines")
+    write(workdir / "empty.txt")
+    write(workdir / "data.jsonl", *DATA)
+    score, check = ["--data", "data.jsonl", "--out", "run"], ["check", "run", "--baseline", "baseline"]
+    assert [cli("score", "mine.txt", *score)[0], cli(*check, "--update")[0], cli(*check)[0]] == [0, 0, 0]
+    earlier = scores(workdir / "run")
+    assert [cli("score", *refused, *score)[0], cli(*check)[0], cli(*check, "--update")[0]] == [2, 2, 2]
+    assert (scores(workdir / "run"), (workdir / "run/check.md").exists()) == (earlier, False)
+    assert [cli("score", "mine.txt", *score)[0], cli(*check)[0]] == [0, 0]
+
+
+def test_the_placeholder_for_a_number_matches_kp20k_samples_gold(cli, workdir, shared):
+    gold = [[forms[0] for forms in document.keyphrases] for document in sample("kp20k_sample")[:100]]
+    lines = [re.sub(r"\b0\b", "<digit>", ";".join(phrases)) for phrases in gold]
+    assert "<digit>" in "".join(lines)
+    write(workdir / "mine.txt", *lines)
+    cli("score", "mine.txt", "datasets=[kp20k_sample]", "limit=100", "metrics=[R@M]", "--out", "run")
+    assert list(scores(workdir / "run").values()) == [1]
 
 
 def test_dialogsums_published_output_gets_its_rouge_by_name_and_by_references(cli, workdir, shared):
