@@ -4,7 +4,7 @@ INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --co
 PUBLISHED := scores.csv significance.csv table.csv table.tex references.bib plots
 PEERS := rapid-textrank rouge-score-rs sumy textacy
 
-.PHONY: run test lint regression bench docs comparison
+.PHONY: run test lint regression bench docs comparison weights
 
 run: .venv/has-core
 	$(BIN)/keybench run $(ARGS)
@@ -34,6 +34,10 @@ comparison: .venv/has-all
 	    rm -rf results/comparison/$$task && mkdir -p results/comparison/$$task && \
 	    (cd results/$$task && cp -r $(PUBLISHED) ../comparison/$$task) || exit 1; \
 	done
+
+# TUNING is a folder with the collections that are no named data sets. docs/keyphrase-methods.md lists them.
+weights: .venv/has-core
+	$(BIN)/python -m benchmarks.fit_salience $(TUNING)
 
 docs: .venv/has-core
 	$(BIN)/python -m tests.docs_tables

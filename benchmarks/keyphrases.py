@@ -11,9 +11,11 @@ from textacy.extract import keyterms
 import keybench as kb
 from benchmarks.timing import beside, f1, ranked, spacy_pipeline, texts_of, timed
 from keybench.data.catalog.named_sets import load_dataset
+from keybench.data.model import Dataset
 from keybench.methods.base import Oracle
 from keybench.methods.registry import method_classes, method_names
-from keybench.text import hanta
+from keybench.text import hanta, vocabulary
+from keybench.text.corpus import Corpus
 
 RAPID_VARIANTS = {"textrank": "textrank", "singlerank": "single_rank", "positionrank": "position_rank"}
 TEXTACY_SETTINGS = {
@@ -48,48 +50,55 @@ def rapid_on_tags(tokens: list, variant: str) -> tuple[float, list]:
 
 
 def unseen_words() -> tuple:
-    """The tagger has its model, but has rated no word yet."""
+    """The models are loaded, but no word has been looked at yet."""
     hanta.model("en").rate_word.cache_clear()
+    vocabulary.spellings("en").clear()
     return ()
+
+
+def beside_peers(inspec: Dataset, texts: list[str], corpus: Corpus) -> Iterator[dict]:
+    nlp = spacy_pipeline()
+    docs = list(nlp.pipe(texts))
+    tokens = list(map(rapid_tokens, docs))
+    for name, variant in RAPID_VARIANTS.items():
+        ours, textacy = ranked(corpus, name), partial(keyterms.textrank, **TEXTACY_SETTINGS[name])
+        yield beside(f"`{name}`, tagged", inspec, ours, "rapid-textrank", rapid_on_tags(tokens, variant), 4)
+        theirs = timed(lambda textacy=textacy: list(map(textacy, docs)), repeats=1)
+        yield beside(f"`{name}`, tagged", inspec, ours, "textacy", theirs, 10)
+
+    # The peers are told the language, so keybench is too, except with its defaults.
+    rapid = rapid_textrank.BaseTextRank(top_n=10)
+    for dataset in (inspec, load_dataset("duc2001")):
+        raw = texts_of(dataset.documents)
+        ours = timed(
+            partial(kb.extract, raw, "textrank", language="en", analyzer="fast"), prepare=unseen_words
+        )
+        theirs = timed(
+            lambda raw=raw: [[each.text for each in rapid.extract_keywords(text).phrases] for text in raw]
+        )
+        yield beside(f"`textrank`, raw {dataset.name}, `fast`", dataset, ours, "rapid-textrank", theirs, 4)
+    ours = timed(lambda: kb.extract(texts, "textrank", language="en"), prepare=unseen_words)
+    theirs = timed(lambda: list(map(keyterms.textrank, nlp.pipe(texts))), repeats=1)
+    yield beside("`textrank`, raw, `default`", inspec, ours, "textacy with spaCy", theirs, 10)
+
+    extractor = yake.KeywordExtractor(top=10)
+    ours = timed(lambda: [kb.extract([text])[0] for text in texts], repeats=2, prepare=unseen_words)
+    theirs = timed(lambda: list(map(extractor.extract_keywords, texts)), repeats=2)
+    yield beside("`kb.extract` with its defaults, one raw text a call", inspec, ours, "yake", theirs, 2)
+    ours = timed(lambda: kb.extract(texts, "yake", language="en"), prepare=unseen_words)
+    yield beside("`yake`, raw", inspec, ours, "yake", theirs, 5)
 
 
 def measure() -> Iterator[dict]:
     inspec = load_dataset("inspec")
-    texts, nlp = texts_of(inspec.documents), spacy_pipeline()
-    corpus, docs = kb.analyze(texts), list(nlp.pipe(texts))
-    tokens = list(map(rapid_tokens, docs))
-    for name, variant in RAPID_VARIANTS.items():
-        ours, textacy = ranked(corpus, name), partial(keyterms.textrank, **TEXTACY_SETTINGS[name])
-        yield beside(f"`{name}`, tagged", inspec, ours, "rapid-textrank", rapid_on_tags(tokens, variant), 3)
-        yield beside(
-            f"`{name}`, tagged", inspec, ours, "textacy", timed(lambda f=textacy: list(map(f, docs))), 10
-        )
-
-    rapid = rapid_textrank.BaseTextRank(top_n=10)
-    for dataset, target in ((inspec, 2), (load_dataset("duc2001"), None)):
-        raw = texts_of(dataset.documents)
-        ours = timed(lambda raw=raw: kb.extract(raw, "textrank", analyzer="fast"))
-        theirs = timed(
-            lambda raw=raw: [[each.text for each in rapid.extract_keywords(text).phrases] for text in raw]
-        )
-        yield beside(
-            f"`textrank`, raw {dataset.name}, `fast`", dataset, ours, "rapid-textrank", theirs, target
-        )
-    ours = timed(lambda: kb.extract(texts, "textrank"), prepare=unseen_words)
-    theirs = timed(lambda: list(map(keyterms.textrank, nlp.pipe(texts))), repeats=2)
-    yield beside("`textrank`, raw, `default`", inspec, ours, "textacy with spaCy", theirs, 2)
-    ours = timed(lambda: [kb.extract([text])[0] for text in texts[:200]], prepare=unseen_words)
-    theirs = timed(lambda: [keyterms.textrank(nlp(text)) for text in texts[:200]], repeats=2)
-    yield beside("`kb.extract`, 200 calls of one raw text", inspec, ours, "textacy with spaCy", theirs, 1)
-    extractor = yake.KeywordExtractor(top=10)
-    theirs = timed(lambda: list(map(extractor.extract_keywords, texts)), repeats=1)
-    yield beside("`yake`, raw", inspec, timed(lambda: kb.extract(texts, "yake")), "yake", theirs, 5)
-
+    texts = texts_of(inspec.documents)
+    corpus = kb.analyze(texts)
+    yield from beside_peers(inspec, texts, corpus)
     for name in method_names():
         kind = method_classes(name).get("keyphrases")
         if kind and not kind.extra and not issubclass(kind, Oracle) and name not in RAPID_VARIANTS:
             fitting, model = (
-                timed(lambda name=name: kb.fit(name, "inspec"), 1)
+                timed(lambda name=name: kb.fit(name, "inspec", cache=False), 1)
                 if kind().learns != "nothing"
                 else (0, name)
             )

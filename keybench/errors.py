@@ -9,6 +9,10 @@ class InputError(ValueError):
     """Bad usage or input. The message names the place and the cure; the command exits with status 2."""
 
 
+class DocumentRefused(InputError):
+    """A method can't take one document of a batch. The caller finds out which, and names it."""
+
+
 class SetupError(InputError):
     """It would recur for every document, so none is blamed or skipped for it."""
 

@@ -3,7 +3,7 @@ description: Every keyphrase method that needs no extra, on every keyphrase data
 defaults:
   - override /datasets:
       [inspec, semeval2017, kdd, www, kp20k_sample, semeval2010, nus, duc2001, kpcrowd, wikinews_fr, csl, web_ja]
-  - override /methods: [baselines, graph, statistical, clustering, fusion, supervised, oracle]
+  - override /methods: [baselines, graph, statistical, clustering, fusion, salience, supervised, oracle]
 metrics: [F1@10, F1@5, F1@15, R-precision]
 report:
   baseline: tfidf

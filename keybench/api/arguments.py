@@ -5,12 +5,10 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from keybench.config.methods import labelled_methods
 from keybench.config.settings import settings_from
 from keybench.data.limits import check_characters
 from keybench.data.model import Document, Task
 from keybench.data.read.user import documents_from_records
-from keybench.engine.sources import check_language
 from keybench.errors import InputError
 from keybench.methods.base import Method
 from keybench.methods.model import Model, saved_name
@@ -31,7 +29,7 @@ def analyzer_named(language: str, name: str, model: str | None = None) -> Analyz
     return configure(Analyzer(), {"name": name, "model": model, "language": language}, "analyzer")
 
 
-def as_documents(texts: str | Iterable[Any], language: str | None) -> list[Document]:
+def as_documents(texts: str | Iterable[Any]) -> list[Document]:
     if hasattr(texts, "columns") or isinstance(texts, Mapping | bytes) or not isinstance(texts, Iterable):
         texts = documents_from_records(texts)
     listed: list[Any] = [texts] if isinstance(texts, str) else list(texts)
@@ -48,7 +46,6 @@ def as_documents(texts: str | Iterable[Any], language: str | None) -> list[Docum
             text = Document(str(number), sources)
         check_characters(text.characters, f"Document {text.id!r}")
         documents.append(text.without_gold() if text.keyphrases or text.summaries else text)
-    check_language("the input", documents, language)
     return documents
 
 
@@ -84,6 +81,7 @@ def override_parameters(overrides: Sequence[str]) -> dict[str, Any]:
 
 def configured_method(name: str, config_dir: Path, task: Task) -> Method:
     """A method that a user's folder of configs names."""
+    from keybench.config.methods import labelled_methods
     from keybench.config.overrides import compose_values, use_config_dir
 
     use_config_dir(config_dir)

@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import Any
 
 from keybench.cli.reading import add_reading_arguments
-from keybench.data.model import Task
 from keybench.errors import InputError
 
 
@@ -76,5 +75,7 @@ def _own_method(arguments: argparse.Namespace, function: Callable[..., Any]) -> 
         return None
     from keybench.api.arguments import configured_method
 
-    task: Task = "keyphrases" if function.__name__ == "extract" else "summaries"
-    return configured_method(arguments.method, arguments.config_dir, task)
+    is_extracting = function.__name__ == "extract"
+    return configured_method(
+        arguments.method, arguments.config_dir, "keyphrases" if is_extracting else "summaries"
+    )

@@ -10,7 +10,9 @@ from keybench.errors import InputError, unknown_name
 def add_reading_arguments(parser: argparse.ArgumentParser) -> None:
     group = parser.add_argument_group("reading your own files")
     group.add_argument(
-        "--language", metavar="CODE", help="the texts' language, such as de or zh (default: en)"
+        "--language",
+        metavar="CODE",
+        help="the texts' language, such as de or zh (default: en; `extract` and `summarize` detect it)",
     )
     group.add_argument("--encoding", metavar="NAME", help="the files' encoding, if it is misjudged")
     group.add_argument(

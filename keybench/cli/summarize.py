@@ -7,7 +7,6 @@ from pathlib import Path
 from keybench.cli.applying import add_applying_arguments, add_budget_arguments, budget_values, method_values
 from keybench.cli.output import printable
 from keybench.cli.reading import read_files
-from keybench.data.model import Document
 
 logger = logging.getLogger(__name__)
 
@@ -21,22 +20,20 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def execute(arguments: argparse.Namespace) -> int:
-    from keybench.api.texts import summarize
-    from keybench.methods.base import Summary
-    from keybench.methods.records import json_lines, prediction_record
+    from keybench.api.texts import as_cluster, json_line, summarize
 
     documents, has_records = read_files(arguments)
     if len(documents) > 1 and not arguments.each and not has_records:
         logger.info("One summary of %d texts. For one summary of each, add --each.", len(documents))
         name = "+".join(Path(file).stem for file in arguments.files)
-        documents = [Document(name, tuple(text for each in documents for text in each.sources))]
+        documents = [as_cluster(name, documents)]
     for document, summary in zip(
         documents,
         summarize(documents, **budget_values(arguments), **method_values(arguments, summarize)),
         strict=True,
     ):
         if arguments.json:
-            print(json_lines([prediction_record(document.id, Summary(summary))]).decode(), end="")
+            print(json_line(document.id, summary), end="")
         else:
             print(
                 printable(

@@ -7,13 +7,14 @@ from keybench.config.settings import Settings
 from keybench.data.model import Budget, Document, System
 from keybench.engine.analysis import Analysis
 from keybench.engine.answering import answer_all
+from keybench.engine.direct import apply_directly, predict_naming, tell_flags, with_flags_told
 from keybench.engine.fitting import Fit, fit_method
 from keybench.engine.material import Material
 from keybench.engine.resources import Resources, open_resources
 from keybench.engine.sources import Source
 from keybench.engine.systems import FittedSystem
 from keybench.errors import InputError
-from keybench.methods.base import Batch, Method, Prediction, Training
+from keybench.methods.base import Batch, Method, Prediction
 from keybench.methods.registry import label_of
 from keybench.methods.state import State
 from keybench.methods.text import TextMethod
@@ -39,30 +40,36 @@ def apply_to_documents(
         resources = Resources(batch_size=method.batch) if method.batch else Resources()
     analysis = Analysis(analyzer, method.task, resources)
     if state is None and method.learns == "texts":
-        state = fit_method(
-            method, Material(Source("the texts", documents), method.task), analysis, budget, 0
-        ).state
+        material = Material(Source("the texts", documents), method.task)
+        state = fit_method(method, material, analysis, budget, 0).state
     state = State() if state is None else state
     if isinstance(method, TextMethod):
-        system = FittedSystem(System(label_of(method)), method, [Fit(state)])
-        try:
-            return [each.prediction for each in answer_all(system, documents, analysis, budget)]
-        except CallError as error:
-            raise InputError(f"{system.system} {error}") from error
-    predictions: list[Prediction] = []
+        return _answers(
+            FittedSystem(System(label_of(method)), method, [Fit(state)]), documents, analysis, budget
+        )
+    predictions = []
     with progress("Working", len(documents)) as advance:
-        for corpus, _ in analysis.batches(documents):
-            predictions += method.predict(corpus, state, budget)
-            advance(len(corpus))
+        for batch in analysis.batches(documents):
+            predictions += predict_naming(method, state, batch, budget)
+            advance(len(batch.documents))
     analysis.forget_batches()
-    return predictions
+    return with_flags_told(predictions)
 
 
 def apply_to_corpus(method: Method, state: State | None, corpus: Corpus, budget: Budget) -> list[Prediction]:
     """The same for texts that the caller has analyzed."""
+    documents = [Document(str(number), (item.text,)) for number, item in enumerate(corpus.items, 1)]
     if isinstance(method, TextMethod):
-        documents = [Document(str(number), (item.text,)) for number, item in enumerate(corpus.items, 1)]
         return apply_to_documents(method, state, documents, Analyzer(language=corpus.language), budget)
-    if state is None and method.learns == "texts":
-        state = State(method.fit(Training((), lambda _: iter([Batch(corpus, ())]), corpus.language, budget)))
-    return list(method.predict(corpus, State() if state is None else state, budget)) if len(corpus) else []
+    return apply_directly(method, state, Batch(corpus, documents), budget)
+
+
+def _answers(
+    system: FittedSystem, documents: Sequence[Document], analysis: Analysis, budget: Budget
+) -> list[Prediction]:
+    try:
+        answers = answer_all(system, documents, analysis, budget)
+    except CallError as error:
+        raise InputError(f"{system.system} {error}") from error
+    tell_flags(system.flags, len(documents))
+    return [each.prediction for each in answers]

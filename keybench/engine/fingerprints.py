@@ -18,7 +18,7 @@ from keybench.text.analysis import Analyzer
 from keybench.version import VERSION
 
 _LIBRARIES = (
-    "numpy scipy numba regex sentencex PyStemmer snowballstemmer stopwordsiso HanTa textblob rjieba fugashi "
+    "numpy scipy regex sentencex PyStemmer snowballstemmer stopwordsiso HanTa textblob rjieba fugashi "
     "unidic-lite spacy nltk simplemma pymorphy3 pymorphy3-dicts-ru mecab-ko pythainlp markdown-it-py pylatexenc "
     "rouge-score sacrebleu scikit-learn lightgbm networkx torch transformers sentence-transformers"
 )

@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from keybench.data.model import Document
 from keybench.errors import InputError, name_some
-from keybench.text.languages import check_english, check_script, language_code
+from keybench.text.detection import check_english
+from keybench.text.languages import check_script, language_code
 
 _FIRST_OF_A_STREAM = 1000  # documents, which show what it holds
 

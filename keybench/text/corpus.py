@@ -170,6 +170,11 @@ class Corpus:
         return self.part_bounds[bounds_of_sizes([len(item.parts) for item in self.items])]
 
     @cached_property
+    def item_sizes(self) -> Ints:
+        """In tokens."""
+        return self.item_bounds[1:] - self.item_bounds[:-1]
+
+    @cached_property
     def item(self) -> Ints:
         return owners(self.item_bounds)
 
@@ -191,6 +196,11 @@ class Corpus:
     def item_sentences(self) -> Ints:
         """The first sentence of each item, and then the total."""
         return np.searchsorted(self.sentence_bounds, self.item_bounds)
+
+    @cached_property
+    def in_first_sentence(self) -> Flags:
+        """Of the token's item. That is its title, if it has one."""
+        return self.sentence == self.item_sentences[self.item]
 
     def before(self, values: NDArray[Any], outside: Any) -> NDArray[Any]:
         """For each token, the value of the one before it in its sentence."""

@@ -1,9 +1,8 @@
 """What keybench knows about each language: its stemmer and script."""
 
 import threading
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from functools import cache
-from itertools import islice
 
 import regex
 import snowballstemmer
@@ -50,7 +49,6 @@ _COUNTRY_CODES = {
     "gr": "el",
     "ua": "uk",
 }
-_LATIN_LANGUAGES = "de fr es it pt nl sv da pl cs ro fi hu tr id"
 _SCRIPT_SAMPLE = 1000
 
 
@@ -80,9 +78,13 @@ def language_code(name: str) -> str:
     return code
 
 
+def has_resources(language: str) -> bool:
+    return language in UNSPACED or bool(stop_words(language)) or snowball(language) is not None
+
+
 def require_resources(language: str) -> None:
     """Refuse a language for which analysis would have nothing to go on."""
-    if language not in UNSPACED and not stop_words(language) and snowball(language) is None:
+    if not has_resources(language):
         raise InputError(
             f"keybench has no stemmer and no stop list for the language {language!r}. "
             "Check the code, or name a spaCy model for it: analyzer=spacy analyzer.model=NAME."
@@ -144,20 +146,3 @@ def check_script(text: str, language: str, place: str) -> None:
         f"{place} is written in the {found} script, but the language is {language!r}. "
         f"State its language, for example with --language {likely}."
     )
-
-
-def check_english(texts: Iterable[str], place: str) -> None:
-    """Where no language was stated: refuse texts whose function words are plainly another language's."""
-    sample = " ".join(text[:_SCRIPT_SAMPLE] for text in islice(texts, 50))
-    words = regex.findall(r"\p{L}{2,}", sample.lower())
-
-    def share(language: str) -> float:
-        return sum(map(stop_words(language).__contains__, words)) / len(words)
-
-    if len(words) >= 20 and share("en") < 0.1:
-        likely = max(_LATIN_LANGUAGES.split(), key=share)
-        if share(likely) > 0.3:
-            raise InputError(
-                f"{place} doesn't read as English, which is the default. State the language: "
-                f"--language {likely}, it seems (or --language en, to go on in English)."
-            )

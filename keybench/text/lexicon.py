@@ -8,6 +8,7 @@ import numpy as np
 
 from keybench.text.corpus import Corpus, Tags
 from keybench.text.tags import Tag, by_prefix
+from keybench.text.word_lists import term_words
 
 _penn_tag = cache(
     by_prefix(
@@ -67,14 +68,10 @@ def tag(corpus: Corpus) -> Tags:
     """The lexicon's tags, with three corrections from the neighbouring words."""
     vocabulary = corpus.vocabulary
     tags = np.array(list(map(word_tag, vocabulary.words, vocabulary.folded)), np.uint8)[corpus.word]
-    before = np.where(corpus.starts_sentence, Tag.PUNCTUATION, np.roll(tags, 1))
-    in_noun_phrase = (before == Tag.ADJECTIVE) & ~np.roll(corpus.is_stop, 1)
-    in_noun_phrase |= ~corpus.starts_sentence & np.roll(
-        np.isin(vocabulary.folded, ["a", "an", "the"])[corpus.word], 1
-    )
-    follows_subject = ~corpus.starts_sentence & np.roll(
-        np.isin(vocabulary.folded, ["we", "they"])[corpus.word], 1
-    )
+    before = corpus.before(tags, Tag.PUNCTUATION)
+    in_noun_phrase = (before == Tag.ADJECTIVE) & ~corpus.before(corpus.is_stop, False)
+    in_noun_phrase |= corpus.before(vocabulary.among(term_words("article"))[corpus.word], False)
+    follows_subject = corpus.before(vocabulary.among(("we", "they"))[corpus.word], False)
     tags[in_noun_phrase & ((tags == Tag.VERB) | (tags == Tag.GERUND))] = Tag.NOUN
     tags[in_noun_phrase & (tags == Tag.PARTICIPLE)] = Tag.ADJECTIVE
     tags[(follows_subject | (before == Tag.AUXILIARY)) & (tags <= Tag.ADJECTIVE)] = Tag.VERB

@@ -1,6 +1,7 @@
 """Sentence boundaries."""
 
 import re
+from collections.abc import Iterator
 from itertools import accumulate, groupby, pairwise
 
 import regex
@@ -10,6 +11,7 @@ from keybench.text.markup.layout import BULLET, HEADING, RULE
 from keybench.text.markup.wording import BREAK
 from keybench.text.word_lists import stop_words
 
+_WINDOW = 6_000  # characters; sentencex's time is quadratic in quotation marks
 _SHORT_LINE = 0.6  # of the usual line's length
 _NARROW, _WIDE = 40, 120  # the widths between which prose is usually wrapped
 _STOP = regex.compile(r"\p{Sentence_Terminal}(?<!^\s*\d+\.)(?![a-z\d])")
@@ -93,6 +95,18 @@ def _flat(block: str) -> str:
     return block.replace("\n", " ").replace("\r", " ")
 
 
+def _later_starts(block: str, language: str) -> Iterator[int]:
+    """Of all sentences but the first. sentencex reads a long block in windows, each from the last start."""
+    offset = 0
+    while True:
+        found = sentencex.get_sentence_boundaries(language, block[offset : offset + _WINDOW])
+        starts = [offset + each["start_index"] for each in found[1:]]
+        yield from starts
+        if offset + _WINDOW >= len(block):
+            return
+        offset = starts[-1] if starts and starts[-1] > offset else offset + _WINDOW
+
+
 def sentence_starts(text: str, source: str, language: str, one_per_line: bool = False) -> list[int]:
     """The offsets at which the text's sentences start. A sentence runs to the next offset, and may be blank.
 
@@ -104,7 +118,7 @@ def sentence_starts(text: str, source: str, language: str, one_per_line: bool = 
     blocks = sorted({*_block_starts(source, language), *(found.end() for found in breaks)})
     for offset, end in pairwise([*blocks, len(text)]):
         flat = _flat(text[offset:end])
-        found = (each["start_index"] for each in sentencex.get_sentence_boundaries(language, flat)[1:])
+        found = _later_starts(flat, language)
         starts += [offset, *(offset + start for start in found if not _is_false_end(flat, start, language))]
     return starts
 

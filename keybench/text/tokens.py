@@ -42,6 +42,8 @@ _WORDS = [
     rf"\w++(?:(?:{'|'.join(_JOINERS)})\w++)*+(?:(?:\+\+|(?<=\b[A-Za-z])\#|(?<=[A-Z\d])\+(?=[ ,.]))(?!\w))?",
     r"(?<=\w)['’](?i:s|re|ve|ll|d|m)\b",
 ]
+_NOT_ASCII = re.compile(r"[^\0-\x7f]")
+_WORD_OR_SPACE = regex.compile(r"[\w\s]")
 _ABBREVIATION = r"(?:[A-Za-z]\.){2,}+(?!\w)"
 
 
@@ -59,12 +61,17 @@ def fold(word: str, language: str = "en") -> str:
 
 
 @cache
-def _pattern(elides: bool, is_ascii: bool) -> Any:
+def _pattern(elides: bool, is_simple: bool) -> Any:
     alternatives = [_ABBREVIATION, *_NO_WORDS, *[_ELISION] * elides, *_WORDS, r"\S"]
     # The look-ahead and the first alternatives are short cuts, for spaces and for plain words and commas.
     source = rf"(?! )([A-Za-z][a-z]*+(?=[ ,]|\. )|,|{'|'.join(alternatives)})"
     # `re` is faster, but its \w lacks combining marks.
-    return re.compile(source, re.ASCII) if is_ascii else regex.compile(source)
+    return re.compile(source, re.ASCII) if is_simple else regex.compile(source)
+
+
+def _is_simple(text: str) -> bool:
+    """Whether its letters, digits and spaces are all ASCII. Curly quotes and dashes don't matter."""
+    return text.isascii() or not any(_WORD_OR_SPACE.match(found[0]) for found in _NOT_ASCII.finditer(text))
 
 
 def tokenize(text: str, language: str) -> Tokens:
@@ -72,7 +79,7 @@ def tokenize(text: str, language: str) -> Tokens:
         return _across_soft_hyphens(text, language)
     if language in segmenters.SEGMENTERS:
         return _segmented(text, language)
-    pieces = _pattern(language in _ELIDING, text.isascii()).split(text)  # gap, token, gap, ..., gap
+    pieces = _pattern(language in _ELIDING, _is_simple(text)).split(text)  # gap, token, gap, ..., gap
     ends = np.fromiter(map(len, pieces), np.int64, len(pieces)).cumsum()
     return Tokens(pieces[1::2], ends[:-1:2])
 

@@ -1,7 +1,7 @@
 """The distinct words of a batch, each stemmed and classified once."""
 
 import re
-from collections.abc import Container, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache, cached_property
 from hashlib import blake2b
@@ -19,7 +19,7 @@ _LETTER = re.compile(r"[^\W\d_]")
 _COINED = re.compile(r"[^\W\d]++-?\d|\d[A-Z]|[a-z]++[A-Z]|\.\w|\w++[+#]|[^\W_]*+_")
 _LETTER_OR_DIGIT = re.compile(r"[^\W_]")
 _LONGEST_QUOTED_TERM = 6  # characters, in a script without spaces
-_TRAITS = 9
+_TRAITS = 10
 _MOST_REMEMBERED = 300_000  # words of one language
 
 
@@ -50,26 +50,32 @@ class _Spellings(dict[str, tuple[str, bytes]]):
     def __missing__(self, word: str) -> tuple[str, bytes]:
         if len(self) >= _MOST_REMEMBERED:
             self.clear()
-        folded, is_plain, is_lower = fold(word, self._language), word.isalpha(), word.islower()
+        is_plain = (
+            word.isalpha() and word.isascii() and self._is_latin
+        )  # as most are, which saves the patterns
+        folded, is_lower = fold(word, self._language), word.islower()
         has_letter = is_plain or (bool(_LETTER.search(folded)) and not NO_WORD.fullmatch(folded))
+        quoted = None if self._is_latin and word.isascii() else quoted_language(folded, self._language)
+        is_stop = folded in self._stops if is_plain else self._is_stop(folded, quoted)
         traits = (  # in the order in which Vocabulary names them
             is_plain or bool(_LETTER_OR_DIGIT.search(word)),
             has_letter,
-            self._is_stop(folded) or (is_lower and folded in self._foreign),
+            is_stop or (is_lower and folded in self._foreign),
+            quoted is not None,
             is_lower,
             word[0].isupper(),
-            len(word) > 1 and word.isupper() and word[1] not in "'’",
-            has_letter and not (is_plain and is_lower) and bool(_COINED.match(word)),
-            (is_lower and len(word) <= 2 and word.isascii()) or folded in self._units,
+            not is_lower and len(word) > 1 and word.isupper() and word[1] not in "'’",
+            has_letter and not (is_plain and (is_lower or word.istitle())) and bool(_COINED.match(word)),
+            folded in self._units or (len(word) <= 2 and is_lower and word.isascii()),
             word[-1] == "s",
         )
         self[word] = known = folded, bytes(traits)
         return known
 
-    def _is_stop(self, folded: str) -> bool:
+    def _is_stop(self, folded: str, quoted: str | None) -> bool:
         if folded in self._stops or folded.removesuffix("'") in self._stops:
             return True
-        if (self._is_latin and folded.isascii()) or not (quoted := quoted_language(folded, self._language)):
+        if quoted is None:
             return False
         is_clause = quoted in UNSPACED and len(folded) > _LONGEST_QUOTED_TERM
         return is_clause or folded in stop_words(quoted)
@@ -98,6 +104,7 @@ class Vocabulary:
             self.is_word,  # or a number
             self.has_letter,  # false for punctuation, numbers, addresses, formulas and placeholders
             self.is_stop,  # a function word, also of a language that the text quotes
+            self.is_foreign,  # in another script than the language's
             self.is_lower,
             self.is_capitalized,
             self.is_acronym,
@@ -111,17 +118,29 @@ class Vocabulary:
         """What stands between the words of a phrase."""
         return "" if self.language in UNSPACED else " "
 
-    def among(self, words: Container[str]) -> Flags:
-        """Whether each word's folded form is one of these."""
-        return np.fromiter(map(words.__contains__, self.folded), bool, len(self.words))
+    @cached_property
+    def _forms(self) -> tuple[dict[str, int], Ints]:
+        """The number of each distinct folded form, and that of each word."""
+        numbers = {form: number for number, form in enumerate(dict.fromkeys(self.folded))}
+        return numbers, np.fromiter(map(numbers.__getitem__, self.folded), np.int64, len(self.folded))
+
+    def among(self, words: Iterable[str]) -> Flags:
+        """Whether each word's folded form is one of these few."""
+        numbers, form_of_word = self._forms
+        is_listed = np.zeros(len(numbers), bool)
+        is_listed[[numbers[word] for word in words if word in numbers]] = True
+        return is_listed[form_of_word]
 
     @cached_property
     def _stemming(self) -> tuple[list[str], Ints]:
-        stem_words = snowball(self.language)
+        forms, stem_words = list(self._forms[0]), snowball(self.language)
         if stem_words is None:
-            return number_strings(self.folded)
-        stems = zip(self.folded, stem_words(self.folded), strict=True)
-        return number_strings([stem if len(word) > 2 else word for word, stem in stems])  # "us" is not "u"
+            return forms, self._forms[1]
+        pairs = zip(forms, stem_words(forms), strict=True)
+        stems, stem_of_form = number_strings(
+            [stem if len(form) > 2 else form for form, stem in pairs]
+        )  # "us" is not "u"
+        return stems, stem_of_form[self._forms[1]]
 
     @property
     def stems(self) -> list[str]:

@@ -240,9 +240,9 @@ def test_another_language_is_not_taken_for_english_in_silence():
     text = "Le gouvernement a annoncé que la centrale de la ville sera fermée pour des travaux, "
     text += "et que les habitants seront informés dans les mois qui viennent."
     with pytest.raises(kb.InputError, match="--language fr"):
-        kb.extract([text])
+        kb.analyze([text])
     assert kb.extract([text], language="en")[0]
-    assert kb.extract(["Solar panel, wind turbine, tidal lagoon, heat pump, smart meter. " * 3])[0]
+    assert kb.analyze(["Solar panel, wind turbine, tidal lagoon, heat pump, smart meter. " * 3])
 
 
 def test_only_a_real_spacy_model_is_imported(tmp_path, monkeypatch):

@@ -10,11 +10,10 @@ __all__ = ["HIDDEN", "hide_markup"]
 def hide_markup(text: str) -> str:
     """The text as a reader would see it, at the same offsets."""
     text = text.replace(HIDDEN, " ")
-    if markdown.is_markdown(text):
+    if not html.is_page(text) and markdown.is_markdown(text):
         text = markdown.wording(text)
     elif latex.is_latex(text):
         text = latex.wording(text)
-    text = hide_line_marks(text)
     if html.is_html(text):
         text = html.wording(text)
-    return html.decode_references(text)
+    return html.decode_references(hide_line_marks(text))

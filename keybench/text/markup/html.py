@@ -10,10 +10,11 @@ from keybench.text.markup.wording import BREAK, HIDDEN, SOFT_HYPHEN, Wording, li
 _ATTRIBUTE = r"""\s++[\w:@.-]++(?:\s*+=\s*+(?:"[^"]*+"|'[^']*+'|[^\s<>"']++))?"""
 _TAG = rf"/?[A-Za-z][\w:-]*+(?:{_ATTRIBUTE})*+\s*+/?>"
 _EVIDENCE = re.compile(
-    r"<(?:/[A-Za-z][\w:-]*+>|(?:br|hr|p|li) ?/?>|(?:img|a|div|p) [\w-]++=|!--|!doctype )", re.I
+    r"<(?:/[A-Za-z][\w:-]*+\s*+>|(?:br|hr|p|li) ?/?>|(?:img|a|div|p) [\w-]++=|!--|!doctype )", re.I
 )
 # The parser would search the rest of the text for the end of each of these.
 _NO_MARKUP = re.compile(rf"&|<(?!{_TAG}|!--|(?:!doctype|\?xml)[^<>]*+>)", re.I)
+_PAGE = re.compile(r"\s*+<(?:!doctype|html|\?xml)", re.I)
 _REFERENCE = re.compile(r"&(?:#\d{1,7}|#[xX][\da-fA-F]{1,6}|(\w{2,32}));")
 _BETWEEN_WORDS = re.compile(rf"(?<=[A-Za-z]){HIDDEN}(?={HIDDEN}*+[A-Za-z])")
 
@@ -22,6 +23,10 @@ _BLOCK = re.compile(
     "(?:jats:)?(?:p|title)|div|br|hr|h[1-6]|li|[oud]l|d[dt]|t[dhr]|table|(?:fig)?caption|section|article|header|main"
     "|aside|nav|footer|blockquote|pre|summary|body"
 )
+
+
+def is_page(text: str) -> bool:
+    return bool(_PAGE.match(text))
 
 
 def is_html(text: str) -> bool:

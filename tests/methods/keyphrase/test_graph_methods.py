@@ -12,7 +12,7 @@ import pytest
 from scipy import sparse
 
 import keybench as kb
-from keybench.methods.keyphrase.shared import topic_loops, topics
+from keybench.methods.keyphrase.shared import topics
 from keybench.methods.shared.graph import Graph, pagerank
 from keybench.text.tags import Tag
 
@@ -78,10 +78,13 @@ def naive_words(tokens, window, weighted, by_position):
 def naive_topics(runs, threshold):
     def closeness(pair):
         jaccards = [Fraction(len({*a} & {*b}), len({*a} | {*b})) for a in pair[0] for b in pair[1]]
-        return sum(jaccards) / len(jaccards)
+        lateness = [place[a] ** 0.5 + place[b] ** 0.5 for a in pair[0] for b in pair[1] if {*a} & {*b}]
+        return sum(jaccards) / len(jaccards), -sum(lateness) / len(jaccards)
 
-    clusters = [[run] for run in runs]
-    while len(clusters) > 1 and closeness(best := max(combinations(clusters, 2), key=closeness)) >= threshold:
+    clusters, place = [[run] for run in runs], {run: number for number, run in enumerate(runs)}
+    while (
+        len(clusters) > 1 and closeness(best := max(combinations(clusters, 2), key=closeness))[0] >= threshold
+    ):
         clusters.remove(best[1])
         best[0].extend(best[1])
     return clusters
@@ -160,17 +163,15 @@ def test_textranks_paper_form_merges_the_top_words():
     ]
 
 
-def test_complete_graphs_refuse_a_document_beyond_their_size():
+def test_complete_graphs_refuse_a_document_beyond_their_size_by_its_name():
     text = ", ".join(f"item{number}x" for number in range(topics.MOST_CANDIDATES + 1))
-    with pytest.raises(kb.InputError, match="at most 8,000"):
-        kb.extract([text], "topicrank", analyzer="fast")
+    with pytest.raises(kb.InputError, match=r"Document '2'.*at most 8,000"):
+        kb.extract([TEXTS[0], text, TEXTS[1]], "topicrank", language="en", analyzer="fast")
 
 
-def test_compiled_loops_are_kept_in_the_cache_where_nothing_else_is_writable(workdir, monkeypatch):
-    from numba.core import caching
-
-    monkeypatch.setattr(caching.CacheImpl, "_locator_classes", [caching.UserProvidedCacheLocator])
-    assert topic_loops._compiled(lambda number: number + 1)(1) == 2
-    assert list((workdir / "cache" / "compiled").rglob("*.nbi"))
-    monkeypatch.setattr(caching.CacheImpl, "_locator_classes", [])
-    assert topic_loops._compiled(lambda number: number + 2)(1) == 3
+@pytest.mark.parametrize("method", ["topicrank", "multipartiterank"])
+def test_topic_graphs_are_the_same_in_any_pieces(method, monkeypatch):
+    whole = kb.extract(TEXTS, method, 100)
+    for name in ("_EDGES_AT_ONCE", "_PAIRS_AT_ONCE", "_GAPS_AT_ONCE"):
+        monkeypatch.setattr(topics, name, 30)
+    assert kb.extract(["", *TEXTS], method, 100)[1:] == whole

@@ -93,11 +93,11 @@ class CandidateSelection:
     def _tagged_spans(self, corpus: Corpus, usable: Flags, nominal: Flags, is_noun: Flags) -> spans.Spans:
         if corpus.language == "zh":
             return spans.chinese_phrases(corpus, usable, nominal, is_noun, all_parts=self.kind == "terms")
+        if not corpus.analyzer.has_tagger:
+            return (spans.untagged_terms if self.kind == "terms" else spans.untagged_phrases)(corpus, nominal)
         inside = Links.of(corpus).joining(nominal)
         if self.kind == "terms":
             return spans.terms(corpus, inside, is_noun, usable, self.max_words)
-        if not corpus.analyzer.has_tagger:
-            return spans.untagged_phrases(corpus, nominal)
         if self.kind == "longest_runs":
             return spans.runs(inside, corpus.starts_sentence)
         return spans.noun_phrases(corpus, inside, is_noun)

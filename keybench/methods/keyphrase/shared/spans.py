@@ -7,11 +7,11 @@ from keybench.methods.keyphrase.shared.candidates import Candidates
 from keybench.methods.keyphrase.shared.names import Links
 from keybench.text.corpus import Corpus
 from keybench.text.tags import Tag
-from keybench.text.word_lists import linking_words, word_lists
+from keybench.text.word_lists import linking_words, term_words, word_lists
 
 Spans = tuple[Ints, Ints]  # first token and length, sorted by both
 
-_ADJECTIVE_AFTER_NOUN = frozenset({"fr", "es", "it", "pt", "ca", "ro", "gl", "th"})
+HEAD_FIRST = frozenset({"fr", "es", "it", "pt", "ca", "ro", "gl", "th"})  # adjectives follow their noun
 _ARTICLES = frozenset({"la", "l'", "el", "los", "las"})  # of "de la" and the like
 _SHORT = 3  # words, where tags can't tell a term's end
 
@@ -37,7 +37,7 @@ def ngrams(corpus: Corpus, inside: Flags, at_edge: Flags, max_words: int) -> Spa
 
 
 def noun_phrases(corpus: Corpus, inside: Flags, is_noun: Flags) -> Spans:
-    if corpus.language in _ADJECTIVE_AFTER_NOUN:
+    if corpus.language in HEAD_FIRST:
         start, length = runs(inside, corpus.starts_sentence)
         has_head = _holding(is_noun, start, length) > 0
         return _with_linked(corpus, start[has_head], length[has_head])
@@ -55,11 +55,16 @@ def terms(corpus: Corpus, inside: Flags, is_noun: Flags, usable: Flags, max_word
     start, length = ngrams(corpus, inside | is_link | (follows_link & usable), at_edge, max_words)
     last = start + length - 1
     is_term = _holding(is_link, start, length) <= 1
-    if corpus.language in _ADJECTIVE_AFTER_NOUN:
-        is_term &= (is_noun | ~corpus.before(inside, False))[start] & (_holding(is_noun, start, length) > 0)
+    if corpus.language in HEAD_FIRST:
+        # What follows a noun describes it, whatever its tag.
+        may_start = ~corpus.before(inside, False) | (is_noun & ~corpus.before(is_noun, False))
+        is_term &= (may_start | (corpus.tag == Tag.PROPER_NOUN))[start] & (
+            _holding(is_noun, start, length) > 0
+        )
     else:
         is_term &= is_noun[last] & (_holding(is_link & ~corpus.before(is_noun, False), start, length) == 0)
     is_term &= ~Links.of(corpus).is_initial[last] & ~corpus.after(corpus.is_designator, False)[last]
+    is_term &= (length > 1) | ~corpus.vocabulary.among(term_words("calendar"))[corpus.word[start]]
     return start[is_term], length[is_term]
 
 
@@ -118,17 +123,26 @@ def untagged_phrases(corpus: Corpus, inside: Flags) -> Spans:
     return _of_phrases(spans, kept)
 
 
+def untagged_terms(corpus: Corpus, inside: Flags) -> Spans:
+    """Single words, repeated short spans, names, and pairs of words that stand between stop words."""
+    spans, recurs = _short_spans(corpus, inside)
+    start, length = spans.occurrences.start, spans.occurrences.length
+    is_name = _holding(corpus.vocabulary.is_capitalized[corpus.word], start, length) == length
+    is_pair = (length == 2) & (np.bincount(*runs(inside, corpus.starts_sentence), len(inside))[start] == 2)
+    return _of_phrases(spans, (length == 1) | recurs | is_name | is_pair)
+
+
 def chinese_phrases(corpus: Corpus, usable: Flags, nominal: Flags, is_noun: Flags, all_parts: bool) -> Spans:
     """Runs of one or two nouns and adjectives, and repeated spans of up to three words that hold a noun.
 
     Chinese stacks nouns without a break and builds terms of verbs, so the longest runs are seldom terms.
-    With `all_parts`, a span need not recur.
+    With `all_parts`, any span of one or two words counts.
     """
     inside = nominal | (usable & (corpus.tag == Tag.VERB) & ~corpus.is_stop & (corpus.end - corpus.start > 1))
     spans, recurs = _short_spans(corpus, inside)
     start, length = spans.occurrences.start, spans.occurrences.length
     run_at = np.bincount(*runs(nominal, corpus.starts_sentence), len(inside))
-    is_term = recurs | ((run_at[start] == length) & (length <= 2)) | all_parts
+    is_term = recurs | (((run_at[start] == length) | all_parts) & (length <= 2))
     is_term &= (corpus.tag[start + length - 1] != Tag.ADJECTIVE) & (_holding(is_noun, start, length) > 0)
     return _of_phrases(spans, is_term)
 

@@ -1,0 +1,2 @@
+# @package methods.salience
+_target_: keybench.methods.keyphrase.salience.Salience

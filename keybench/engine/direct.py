@@ -1,0 +1,59 @@
+"""A method applied to one corpus, with no jobs and no cache. `extract` on one text imports no more than this."""
+
+import logging
+from collections import Counter
+from collections.abc import Mapping
+
+import numpy as np
+
+from keybench.data.model import Budget, Document
+from keybench.errors import DocumentRefused, InputError
+from keybench.methods.base import Batch, Method, Prediction, Training, flags_of
+from keybench.methods.state import State
+from keybench.text.analysis import Analyzer
+
+logger = logging.getLogger(__name__)
+
+
+def apply_to_one(
+    method: Method, state: State | None, document: Document, analyzer: Analyzer, budget: Budget
+) -> Prediction:
+    corpus = analyzer.analyze([document.item(method.task)])
+    (prediction,) = apply_directly(method, state, Batch(corpus, [document]), budget)
+    corpus.release()
+    return prediction
+
+
+def apply_directly(method: Method, state: State | None, batch: Batch, budget: Budget) -> list[Prediction]:
+    """Without a state, corpus statistics come from the batch."""
+    corpus, documents = batch
+    if state is None and method.learns == "texts":
+        state = State(method.fit(Training(documents, lambda _: iter([batch]), corpus.language, budget)))
+    if not documents:
+        return []
+    return with_flags_told(predict_naming(method, State() if state is None else state, batch, budget))
+
+
+def predict_naming(method: Method, state: State, batch: Batch, budget: Budget) -> list[Prediction]:
+    """A batch with a document that is refused is halved until that one stands alone, and can be named."""
+    corpus, documents = batch
+    try:
+        return list(method.predict(corpus, state, budget))
+    except DocumentRefused as error:
+        if len(documents) == 1:
+            raise InputError(f"Document {documents[0].id!r}: {error}") from error
+    predictions = []
+    for half in np.array_split(np.arange(len(documents)), 2):
+        part = Batch(corpus.take(half), [documents[each] for each in half])
+        predictions += predict_naming(method, state, part, budget)
+    return predictions
+
+
+def with_flags_told(predictions: list[Prediction]) -> list[Prediction]:
+    tell_flags(Counter(flag for each in predictions for flag in flags_of(each)), len(predictions))
+    return predictions
+
+
+def tell_flags(flags: Mapping[str, int], documents: int) -> None:
+    for flag, count in flags.items():
+        logger.warning("%s of %s texts: %s.", f"{count:,}", f"{documents:,}", flag)
