@@ -25,7 +25,7 @@ from keybench.progress import progress
 from keybench.text.analysis import Analyzer
 from keybench.text.corpus import Corpus
 
-_TOKENS_KEPT = 1_300_000  # in analyzed batches, which each method's fit would otherwise build again
+_TOKENS_KEPT = 2_000_000  # in analyzed batches, which each method's fit would otherwise build again
 _TAG_BYTES_KEPT = 60_000_000  # further tags are read from the cache, a batch at a time
 _BYTES_AN_ITEM = 150  # beside its tags
 
@@ -72,11 +72,12 @@ def _split_tags(corpus: Corpus) -> list[bytes]:
 
 
 class _Kept(threading.local):
-    """The first batches of the analysis that this thread last worked for. A worker keeps them from job to job."""
+    """The batches, if few, of the analysis that this thread last worked for. A worker keeps them from job to job."""
 
     def __init__(self) -> None:
         self.owner: UUID | None = None
         self.corpora: dict[str, Corpus] = {}
+        self.tokens = 0  # analyzed so far
         self.last: Corpus | None = None
 
     def corpus(self, owner: UUID, texts: Texts, analyzer: Analyzer) -> Corpus:
@@ -85,8 +86,10 @@ class _Kept(threading.local):
             self.owner = owner
         if (corpus := self.corpora.get(texts.key)) is None:
             corpus = analyzer.analyze(texts.items)
-            if sum(len(kept.word) for kept in self.corpora.values()) < _TOKENS_KEPT:
-                self.corpora[texts.key] = corpus
+            if self.tokens >= _TOKENS_KEPT:  # a small share of a large set would save little
+                self.corpora.clear()
+            self.corpora[texts.key] = corpus
+            self.tokens += len(corpus.word)
         if corpus is not self.last:
             self.release()
             self.last = corpus
@@ -98,7 +101,7 @@ class _Kept(threading.local):
 
     def clear(self) -> None:
         self.release()
-        self.corpora, self.last = {}, None
+        self.corpora, self.tokens, self.last = {}, 0, None
 
 
 _kept = _Kept()
@@ -215,7 +218,7 @@ class Analysis:
                     advance(worked.documents)
 
     def batches(self, documents: Iterable[Document]) -> Iterator[Batch]:
-        """A second pass reuses the tags, the tokens of the first batches, and the whole of a lone one."""
+        """A second pass reuses the tags, the tokens of a small set, and the whole of a lone one."""
         for batch, texts in self._texts_in_batches(documents):
             corpus = self._corpus(texts)
             was_tagged = corpus.known_tags is not None

@@ -2,8 +2,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from keybench.arrays import Floats, bounds_of_sizes, divide, ranks_per_segment, segment_sum
-from keybench.methods.base import Portable, Training
+from keybench.arrays import Fingerprints, Floats, bounds_of_sizes, divide, ranks_per_segment, segment_sum
+from keybench.methods.base import Batch, Portable, Training
 from keybench.methods.keyphrase.shared.base import CountingMethod
 from keybench.methods.keyphrase.shared.candidates import Candidates
 from keybench.methods.keyphrase.shared.selection import CandidateSelection
@@ -33,8 +33,11 @@ class KpMiner(Portable, CountingMethod):
     refined: Adjustable[Count] = 10
 
     def fit(self, training: Training) -> State:
-        found = (self.candidates.select(corpus) for corpus, _ in training)
-        return fit_document_frequencies((len(c.corpus), c.fingerprint[c.length == 1]) for c in found)
+        return fit_document_frequencies(training.map(self._words))
+
+    def _words(self, batch: Batch) -> tuple[int, Fingerprints]:
+        found = self.candidates.select(batch.corpus)
+        return len(batch.corpus), found.fingerprint[found.length == 1]
 
     def score(self, corpus: Corpus, candidates: Candidates, state: State) -> Floats:
         count, item, bounds = candidates.count, candidates.item, candidates.bounds

@@ -1,10 +1,12 @@
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
 
 from keybench.arrays import Fingerprints, Floats, segment_sum
-from keybench.methods.base import Portable, Training
+from keybench.data.model import Document
+from keybench.methods.base import Batch, Portable, Training
 from keybench.methods.keyphrase.shared.base import CountingMethod
 from keybench.methods.keyphrase.shared.candidates import Candidates
 from keybench.methods.keyphrase.shared.terms import Terms
@@ -31,18 +33,22 @@ class LanguageModel(Portable, CountingMethod):
     def fit(self, training: Training) -> State:
         sizes = []
 
-        def occurrences(corpus: Corpus) -> Fingerprints:
-            sizes.append(int(corpus.is_word.sum()))
-            if self.informativeness == "unigram":
-                return corpus.fingerprint[corpus.is_word]
-            found = self.candidates.select(corpus)
-            return found.fingerprint[found.occurrences.candidate]
+        def occurrences(documents: list[Document]) -> Iterator[Fingerprints]:
+            for words, found in replace(training, documents=documents).map(self._occurrences):
+                sizes.append(words)
+                yield found
 
         sample = draw(training.documents, training.seed, _SAMPLE_CHARACTERS, _SAMPLE_DOCUMENTS)
-        background = Frequencies.count(
-            occurrences(corpus) for corpus, _ in training.analyze(sample.documents)
-        )
+        background = Frequencies.count(occurrences(sample.documents))
         return State(background.entries("background") | sample.report("The background is"), words=sum(sizes))
+
+    def _occurrences(self, batch: Batch) -> tuple[int, Fingerprints]:
+        """The number of words, and each occurrence of what the background counts."""
+        corpus, words = batch.corpus, int(batch.corpus.is_word.sum())
+        if self.informativeness == "unigram":
+            return words, corpus.fingerprint[corpus.is_word]
+        found = self.candidates.select(corpus)
+        return words, found.fingerprint[found.occurrences.candidate]
 
     def score(self, corpus: Corpus, candidates: Candidates, state: State) -> Floats:
         """Probabilities are held as their logarithms to base 2."""

@@ -1,7 +1,7 @@
 from dataclasses import dataclass
 
-from keybench.arrays import Floats
-from keybench.methods.base import Portable, Training
+from keybench.arrays import Fingerprints, Floats
+from keybench.methods.base import Batch, Portable, Training
 from keybench.methods.keyphrase.shared.base import CountingMethod
 from keybench.methods.keyphrase.shared.candidates import Candidates
 from keybench.methods.shared.frequencies import fit_document_frequencies, inverse_document_frequency
@@ -16,9 +16,10 @@ class TfIdf(Portable, CountingMethod):
     citations = ("sparckjones1972",)
 
     def fit(self, training: Training) -> State:
-        return fit_document_frequencies(
-            (len(corpus), self.candidates.select(corpus).fingerprint) for corpus, _ in training
-        )
+        return fit_document_frequencies(training.map(self._phrases))
+
+    def _phrases(self, batch: Batch) -> tuple[int, Fingerprints]:
+        return len(batch.corpus), self.candidates.select(batch.corpus).fingerprint
 
     def score(self, corpus: Corpus, candidates: Candidates, state: State) -> Floats:
         return candidates.count * inverse_document_frequency(state, candidates.fingerprint)

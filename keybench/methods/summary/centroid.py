@@ -3,7 +3,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from keybench.arrays import Fingerprints, Floats, divide, rounded, segment_reduce
-from keybench.methods.base import Learns, Portable, Summary, Training
+from keybench.methods.base import Batch, Learns, Portable, Summary, Training
 from keybench.methods.shared.frequencies import fit_document_frequencies, inverse_document_frequency
 from keybench.methods.state import State
 from keybench.methods.summary.shared.base import SentenceRanker
@@ -32,12 +32,7 @@ class Centroid(Portable, SentenceRanker):
         return "texts"
 
     def fit(self, training: Training) -> State:
-        def words_of_texts(corpus: Corpus) -> tuple[int, Fingerprints]:
-            sentences = Sentences.of(corpus)
-            tokens = sentences.words.tokens[sentences.first_in_source(sentences.words)]
-            return int(np.sum(sentences.position == 0)), corpus.fingerprint[tokens]
-
-        return fit_document_frequencies(words_of_texts(corpus) for corpus, _ in training)
+        return fit_document_frequencies(training.map(_words_of_texts))
 
     def score(self, corpus: Corpus, sentences: Sentences, state: State) -> Floats:
         def scaled(values: Floats) -> Floats:
@@ -63,3 +58,9 @@ class Centroid(Portable, SentenceRanker):
             return rounded(pool.scores - self.redundancy * pool.scores[0] * overlap)
 
         return pool.summary(pool.fill(rescore))
+
+
+def _words_of_texts(batch: Batch) -> tuple[int, Fingerprints]:
+    sentences = Sentences.of(batch.corpus)
+    tokens = sentences.words.tokens[sentences.first_in_source(sentences.words)]
+    return int(np.sum(sentences.position == 0)), batch.corpus.fingerprint[tokens]
