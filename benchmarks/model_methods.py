@@ -6,6 +6,7 @@ from pathlib import Path
 import torch
 import transformers
 from keybert import KeyBERT
+from sklearn.feature_extraction.text import CountVectorizer
 
 import keybench as kb
 from benchmarks.timing import beside, texts_of, timed
@@ -44,25 +45,22 @@ def places(text: str) -> dict[str, int]:
     return dict(zip(candidates.texts, (candidates.position - 1).tolist(), strict=True))
 
 
-def beside_keybert(inspec: Dataset) -> Iterator[dict]:
-    texts, package = texts_of(inspec.documents[:DOCUMENTS]), KeyBERT(str(folder_of(KeyBert())))
-    package.extract_keywords("A first text warms it up.")
-    work, own = f"`keybert`, the first {DOCUMENTS}", ours(KeyBert(), texts)
+def keybert_rows(inspec: Dataset, texts: list[str], package: KeyBERT) -> Iterator[dict]:
+    work, own = f"`keybert`, the first {len(texts)}", ours(KeyBert(), texts)
     each = timed(lambda: [package.extract_keywords(text, top_n=10) for text in texts], repeats=1)
     yield beside(work, inspec, own, "KeyBERT, a call for each text", each, 2)
     together = timed(lambda: package.extract_keywords(texts, top_n=10), repeats=1)
     yield beside(work, inspec, own, "KeyBERT, one call for all", together, 2)
 
-    candidates = [[phrase.lower() for phrase in places(text)] for text in texts]
-    settings = {"keyphrase_ngram_range": (1, 6), "stop_words": None, "top_n": 10}
-    given = timed(
-        lambda: [package.extract_keywords(*pair, **settings) for pair in zip(texts, candidates, strict=True)],
-        repeats=1,
+
+def embedrank_row(inspec: Dataset, texts: list[str], package: KeyBERT) -> dict:
+    # The package's own `candidates` would drop every phrase with a hyphen.
+    vectorizer = CountVectorizer(analyzer={text: list(places(text)) for text in texts}.get)
+    theirs = timed(
+        lambda: [package.extract_keywords(text, vectorizer=vectorizer, top_n=10) for text in texts], repeats=1
     )
-    own = ours(EmbedRank(), texts)
-    yield beside(
-        f"`embedrank`, the first {DOCUMENTS}", inspec, own, "KeyBERT, given each text's candidates", given, 2
-    )
+    work, own = f"`embedrank`, the first {len(texts)}", ours(EmbedRank(), texts)
+    return beside(work, inspec, own, "KeyBERT, given each text's candidates", theirs, 2)
 
 
 def beside_twins(text: str) -> Iterator[dict]:
@@ -109,6 +107,9 @@ def plain(method: ModelMethod, kind: type) -> tuple:
 def measure() -> Iterator[dict]:
     torch.set_num_threads(1)
     inspec = load_dataset("inspec")
-    yield from beside_keybert(inspec)
+    first, package = texts_of(inspec.documents[:DOCUMENTS]), KeyBERT(str(folder_of(KeyBert())))
+    package.extract_keywords("A first text warms it up.")
+    yield from keybert_rows(inspec, first, package)
+    yield embedrank_row(inspec, first, package)
     texts = sorted(texts_of(inspec.documents), key=len)
     yield from beside_twins(texts[len(texts) // 2])
