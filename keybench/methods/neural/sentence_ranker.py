@@ -19,7 +19,7 @@ from keybench.methods.summary.shared.vectors import cosine_to_the_rest, row, tfi
 from keybench.metrics.protocols import SummaryProtocol
 from keybench.metrics.rouge.engine import rouge
 from keybench.metrics.rouge.tokens import Tokenizer
-from keybench.parameters import Adjustable, Count, Fraction, Positive
+from keybench.parameters import Adjustable, Count, Fraction
 from keybench.text.corpus import Corpus
 
 _REFERENCE_WORDS = 20
@@ -34,8 +34,8 @@ class FineTunedSentenceRanker(FineTuned, SentenceRanker):
     """
 
     citations = ("liu2019",)
+    tuned_on = ("duc2003", "scitldr")  # its features include what `coverage` expects
     layers: Count = 3
-    epochs: Positive = 2
     threshold: Adjustable[Fraction] = 0.5
 
     def fit(self, training: Training) -> State:

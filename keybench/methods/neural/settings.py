@@ -129,7 +129,7 @@ class FineTuning:
     window: Annotated[int, Range(16)] = 512  # tokens read at once, if the model takes as many
     layers: Count = 4  # how many learn, from the top
     learning_rate: Rate | None = None  # of those layers; None: the wider the encoder, the lower
-    epochs: Positive = 3
+    epochs: Positive = 2
     patience: Positive = 1
     batch_size: Positive = 4  # windows
     dropout: Dropout = 0.2

@@ -19,6 +19,7 @@ class SpanRanker(FineTuned, ShortlistMethod):
     """An encoder fine-tuned to rate each occurrence of a phrase, beside its features (Sun et al., 2021)."""
 
     citations: ClassVar[tuple[str, ...]] = ("sun2021",)
+    tuned_on: ClassVar[tuple[str, ...]] = ("inspec", "semeval2010", "kpcrowd", "kp20k_sample")
 
     def fit(self, training: Training) -> State:
         state, batches = self.examples(training, _MOST_ROWS)
