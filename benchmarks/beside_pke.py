@@ -64,7 +64,9 @@ def measure() -> Iterator[dict]:
         corpus = kb.analyze(texts)
         for method, extract in theirs.items():
             model = (
-                method if create_method("keyphrases", method).learns == "nothing" else kb.fit(method, name, cache=False)
+                method
+                if create_method("keyphrases", method).learns == "nothing"
+                else kb.fit(method, name, cache=False)
             )
             peer = timed(lambda extract=extract, docs=docs: list(map(extract, docs)), repeats=1)
             pke_seconds += peer[0]

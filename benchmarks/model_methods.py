@@ -11,7 +11,8 @@ from sklearn.feature_extraction.text import CountVectorizer
 import keybench as kb
 from benchmarks.timing import beside, texts_of, timed
 from keybench.data.catalog.named_sets import load_dataset
-from keybench.data.model import Budget, Dataset
+from keybench.data.model import Dataset
+from keybench.data.tasks import Budget
 from keybench.methods.keyphrase.embedrank import EmbedRank
 from keybench.methods.keyphrase.keybert import KeyBert
 from keybench.methods.keyphrase.mderank import MdeRank

@@ -13,7 +13,8 @@ from importlib.util import find_spec
 
 from keybench.data.catalog.named_sets import load_dataset
 from keybench.data.catalog.storage import MissingFiles
-from keybench.data.model import Budget, Document
+from keybench.data.model import Document
+from keybench.data.tasks import Budget
 from keybench.methods.base import Batch, Method, Oracle
 from keybench.methods.batches import in_batches
 from keybench.methods.registry import bundles, create_method

@@ -11,7 +11,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 import keybench as kb
-from keybench.data.model import Budget, Dataset, Document
+from keybench.data.model import Dataset, Document
+from keybench.data.tasks import Budget
 from keybench.metrics.aggregate import total
 from keybench.metrics.evaluator import Evaluator
 from keybench.metrics.protocols import KeyphraseProtocol

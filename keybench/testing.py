@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from typing import Any
 
-from keybench.config.settings import DEFAULT_BUDGET, PHRASES_KEPT, SAMPLES
 from keybench.data.catalog.named_sets import load_dataset
 from keybench.data.model import Dataset, Document
+from keybench.data.tasks import TASK_FACTS
 from keybench.engine.analysis import Analysis
 from keybench.engine.fitting import fit_method, state_bytes
 from keybench.engine.material import Material
@@ -37,8 +37,8 @@ def _check_form(method: Method) -> None:
     assert plain(configure(method, plain(method), "the method")) == plain(method), (
         "Its parameters can't be stored."
     )
-    sample, analyzer, state = load_dataset(SAMPLES[method.task]), Analyzer(), State()
-    budget = PHRASES_KEPT if method.task == "keyphrases" else DEFAULT_BUDGET
+    sample, analyzer, state = load_dataset(TASK_FACTS[method.task].sample), Analyzer(), State()
+    budget = TASK_FACTS[method.task].usual_budget
     if method.learns != "nothing":
         material = Material(
             Source("the sample", sample.train or ()), method.task, () if method.learns == "gold" else None

@@ -4,7 +4,8 @@ import json
 from pathlib import Path
 
 from keybench.data.catalog.named_sets import load_documents
-from keybench.data.model import Budget, Document
+from keybench.data.model import Document
+from keybench.data.tasks import Budget
 from keybench.methods.base import Batch, Training
 from keybench.methods.batches import in_batches
 from keybench.methods.state import State

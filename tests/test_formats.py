@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 
 import keybench as kb
-from keybench.runs.folder import FORMAT_VERSION
 from keybench.data.catalog.named_sets import load_dataset
+from keybench.runs.folder import FORMAT_VERSION
 from tests.helpers import read_jsonl
 
 VERSIONS = sorted(Path(__file__).with_name("formats").iterdir())

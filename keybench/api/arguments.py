@@ -7,8 +7,9 @@ from typing import Any
 
 from keybench.config.settings import settings_from
 from keybench.data.limits import check_characters
-from keybench.data.model import Document, Task
+from keybench.data.model import Document
 from keybench.data.read.user import documents_from_records
+from keybench.data.tasks import Task
 from keybench.errors import InputError
 from keybench.methods.base import Method
 from keybench.methods.model import Model, saved_name

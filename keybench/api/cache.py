@@ -5,6 +5,8 @@ from keybench.engine.housekeeping import KINDS, cached_files, parse_size, size_l
 from keybench.errors import InputError, unknown_name
 from keybench.files import cache_folder
 
+__all__ = ["KINDS", "cache_sizes", "clear_cache", "prune_cache", "size_limit"]
+
 
 def cache_sizes() -> dict[str, int]:
     """The bytes that the cache holds of each kind: results, checkpoints, downloads and answers."""

@@ -1,13 +1,13 @@
 """Metrics against people's ratings."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from keybench.config.overrides import merged
+from keybench.config.overrides import merged, override_values
 from keybench.config.settings import Settings, settings_from
 from keybench.data.ratings.model import Ratings
 from keybench.data.ratings.named import load_ratings, rating_set, rating_set_names
@@ -62,6 +62,11 @@ class Correlations:
     def to_markdown(self) -> str:
         return markdown_blocks(report.blocks(self.agreement))
 
+    def for_terminal(self) -> Any:
+        from keybench.report.terminal import terminal_blocks
+
+        return terminal_blocks(report.blocks(self.agreement, is_narrow=True))
+
     def write(self, folder: str | PathLike[str]) -> None:
         """The CSV files, the tables and the plots."""
         report.write_correlations(self.agreement, _writable(folder))
@@ -84,13 +89,20 @@ def correlate(
     `keybench correlate`: `aspects=["fluency"]`, `level="system"`, `metric={"nli": {"model": ...}}`, `limit=20`.
     With `out`, the results are written to that folder.
     """
-    found = correlate_with(ratings, {"metrics": metrics, **settings}, out)
+    found = _correlate(ratings, {"metrics": metrics, **settings}, out)
     if out is not None:
         found.write(out)
     return found
 
 
-def correlate_with(ratings: Any, values: Mapping[str, Any], out: str | PathLike[str] | None) -> Correlations:
+def correlate_command(
+    ratings: str, overrides: Sequence[str], options: Mapping[str, Any], out: Path | None
+) -> Correlations:
+    given = {name: value for name, value in options.items() if value}
+    return _correlate(ratings, merged(override_values(overrides), given), out)
+
+
+def _correlate(ratings: Any, values: Mapping[str, Any], out: str | PathLike[str] | None) -> Correlations:
     """`out` is only checked, so that no long run ends in a refusal."""
     if out is not None:
         _writable(out)

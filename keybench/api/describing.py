@@ -7,7 +7,7 @@ from typing import Any
 
 from keybench.config.settings import settings_from
 from keybench.data.catalog.named_sets import is_named
-from keybench.data.model import Task
+from keybench.data.tasks import Task
 from keybench.engine import describe as facts
 from keybench.engine.loading import dataset_to_describe
 from keybench.errors import InputError

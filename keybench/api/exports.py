@@ -6,6 +6,7 @@ from keybench.data.catalog import named_sets
 from keybench.data.catalog.exports import EXPORTED_FROM, export_mark, original_column
 from keybench.data.keyword_lines import without_keyword_line
 from keybench.data.model import Document
+from keybench.data.tasks import TASK_FACTS
 from keybench.methods.records import document_record, json_lines
 
 
@@ -19,6 +20,10 @@ def exported_lines(name: str, split: str | None = None, *, with_gold: bool = Fal
         dataset = named_sets.load_dataset(name, split)
         documents, task, mark = dataset.documents, dataset.task, {}
     for document in documents:
-        shown = without_keyword_line(document) if task == "keyphrases" else document
+        shown = (
+            without_keyword_line(document)
+            if task in TASK_FACTS and TASK_FACTS[task].hides_keyword_lines
+            else document
+        )
         record = document_record(shown if with_gold else shown.without_gold())
         yield json_lines([record | mark | original_column(document, shown) if with_gold and mark else record])

@@ -7,11 +7,12 @@ import numpy as np
 
 from keybench.config.scoring import check_metrics, check_scoring, evaluator_for, require_applied
 from keybench.config.settings import Settings, settings_from
-from keybench.data.model import Dataset, Document, Task
+from keybench.data.model import Dataset, Document
 from keybench.data.predictions.answers import parse_answers, raised
 from keybench.data.read.cells import as_list, is_list
 from keybench.data.read.columns import ReadOptions, Row
 from keybench.data.read.phrase_lists import phrase_lists
+from keybench.data.tasks import Task
 from keybench.errors import InputError
 from keybench.metrics.aggregate import total
 from keybench.metrics.protocols import PROTOCOLS

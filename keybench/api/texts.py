@@ -6,8 +6,9 @@ from os import PathLike
 from typing import Any
 
 from keybench.api.arguments import Texts, analyzer_named, as_documents, settled_analyzer
-from keybench.config.settings import DEFAULT_BUDGET, BudgetSettings
-from keybench.data.model import Budget, Document, Task
+from keybench.config.settings import BudgetSettings
+from keybench.data.model import Document
+from keybench.data.tasks import TASK_FACTS, Budget, Task
 from keybench.engine.direct import apply_to_one
 from keybench.engine.sources import check_language
 from keybench.errors import InputError
@@ -93,7 +94,7 @@ def summarize(
     sizes = {"words": words, "sentences": sentences, "characters": characters}
     budget = configure(BudgetSettings(), sizes, "").chosen()
     chosen, model = _chosen("summaries", method, parameters)
-    budget = budget or (model.budget if model else DEFAULT_BUDGET)
+    budget = budget or (model.budget if model else TASK_FACTS["summaries"].usual_budget)
     return [summary.text for summary, _ in _apply(texts, chosen, model, budget, language, analyzer)]
 
 
@@ -144,7 +145,7 @@ def _apply(
         from keybench.engine.applying import apply_to_corpus
 
         analyzer, corpus = analyzer_for(stated), texts
-        if method.task == "summaries" and any(part.kind == "title" for part in corpus.parts):
+        if not TASK_FACTS[method.task].reads_title and any(part.kind == "title" for part in corpus.parts):
             corpus = analyzer.analyze([item.without_title() for item in corpus.items])
         return [(each, analyzer.language) for each in apply_to_corpus(method, state, corpus, budget)]
 

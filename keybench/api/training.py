@@ -7,9 +7,9 @@ from typing import Any
 
 from keybench.api.arguments import analyzer_named
 from keybench.config.methods import labelled_method
-from keybench.config.settings import DEFAULT_BUDGET, PHRASES_KEPT, settings_from
+from keybench.config.settings import settings_from
 from keybench.data.catalog.named_sets import manifest
-from keybench.data.model import Task
+from keybench.data.tasks import TASK_FACTS, Task
 from keybench.engine.applying import train
 from keybench.engine.loading import idle_read_options, load_datasets, source
 from keybench.engine.material import Material
@@ -56,8 +56,7 @@ def fit(
         raise InputError(f"{given.name} has no gold {task} to train on. If a column holds them, name it.")
 
     facts = manifest(given.name) if given.task else None
-    size = settings.budget.chosen() or (facts and facts.budget) or DEFAULT_BUDGET
-    size = PHRASES_KEPT if task == "keyphrases" else size
+    size = TASK_FACTS[task].training_budget(settings.budget.chosen(), facts.budget if facts else None)
     tested: Any = ()
     if chosen.learns == "gold" and facts and {"train", "test"} <= facts.splits.keys():
         tested = load_datasets(replace(settings, datasets={given.name: {"dataset": given.name}}), {})[

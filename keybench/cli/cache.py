@@ -6,9 +6,8 @@ from rich import box
 from rich.filesize import decimal
 from rich.table import Column, Table
 
-from keybench.api.cache import cache_sizes, clear_cache, prune_cache
+from keybench.api.cache import KINDS, cache_sizes, clear_cache, prune_cache, size_limit
 from keybench.cli.output import printable, show
-from keybench.engine.housekeeping import KINDS, size_limit
 from keybench.errors import InputError
 from keybench.files import cache_folder
 

@@ -40,11 +40,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def execute(arguments: argparse.Namespace) -> int:
-    from keybench.api.correlations import correlate_with
+    from keybench.api.correlations import correlate_command
     from keybench.api.runs import new_folder
-    from keybench.config.overrides import merged, override_values
-    from keybench.report.correlations import blocks
-    from keybench.report.terminal import terminal_blocks
 
     for column in (column for column in arguments.column if "=" not in column):
         raise InputError(f"--column takes ROLE=NAME, such as system=Model, not {column!r}.")
@@ -55,11 +52,8 @@ def execute(arguments: argparse.Namespace) -> int:
             name: value for name in ("encoding", "separator", "sheet") if (value := getattr(arguments, name))
         },
     }
-    values = merged(
-        override_values(arguments.overrides), {key: value for key, value in options.items() if value}
-    )
-    found = correlate_with(arguments.ratings, values, arguments.out)
-    show(terminal_blocks(blocks(found.agreement, is_narrow=True)))
+    found = correlate_command(arguments.ratings, arguments.overrides, options, arguments.out)
+    show(found.for_terminal())
     folder = arguments.out or new_folder()
     found.write(folder)
     complain(f"Wrote {folder}. correlations.csv has every level and coefficient.")

@@ -6,7 +6,7 @@ from pathlib import Path
 from keybench.cli.applying import add_budget_arguments, add_method_arguments, budget_values, method_values
 from keybench.cli.output import complain
 from keybench.cli.reading import read_values
-from keybench.data.model import TASKS
+from keybench.data.tasks import TASK_FACTS, TASKS
 from keybench.errors import InputError
 
 
@@ -42,6 +42,6 @@ def execute(arguments: argparse.Namespace) -> int:
         **values,
     )
     model.save(arguments.out)
-    command = "extract" if model.method.task == "keyphrases" else "summarize"
+    command = TASK_FACTS[model.method.task].command
     complain(f"Saved. Use it with: keybench {command} FILE --model {arguments.out}")
     return 0

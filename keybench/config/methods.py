@@ -5,25 +5,13 @@ from dataclasses import dataclass, is_dataclass
 from typing import Any
 
 from keybench.config.settings import Settings
-from keybench.data.model import TASKS, Task
+from keybench.data.tasks import TASK_FACTS, TASKS, Task
 from keybench.errors import InputError, unknown_name
 from keybench.methods import registry
 from keybench.methods.base import Method
 from keybench.parameters import configure, decisive, parameter_names, plain
 from keybench.redaction import redacted
 
-DEFAULT_METHODS: dict[Task, tuple[str, ...]] = {
-    "keyphrases": (
-        "first_phrases",
-        "tfidf",
-        "textrank",
-        "singlerank",
-        "topicrank",
-        "positionrank",
-        "multipartiterank",
-    ),
-    "summaries": ("lead", "textrank", "lexrank"),
-}
 IDENTIFYING = ("method", "_target_")
 
 
@@ -49,7 +37,9 @@ class LabelledMethod:
 
 
 def default_methods(tasks: Collection[Task]) -> list[str]:
-    return list(dict.fromkeys(name for task in TASKS if task in tasks for name in DEFAULT_METHODS[task]))
+    return list(
+        dict.fromkeys(name for task in TASKS if task in tasks for name in TASK_FACTS[task].default_methods)
+    )
 
 
 def names_methods(entries: Mapping[str, Mapping[str, Any]]) -> bool:

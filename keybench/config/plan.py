@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 
 from keybench.config.methods import LabelledMethod, as_set, labelled_methods, names_methods
 from keybench.config.scoring import check_scoring, scoring_config
-from keybench.config.settings import SAMPLES, Settings, require_task
-from keybench.data.model import TASKS, Task
+from keybench.config.settings import Settings, require_task, sample_datasets
+from keybench.data.tasks import TASKS, Task
 from keybench.methods.keyphrase.shared.selection import CandidateSelection
 from keybench.parameters import configure, plain
 from keybench.redaction import redacted
@@ -62,7 +62,7 @@ def make_plan(given: Settings, held: Held = Held(), tasks: Collection[Task] = TA
     if not (given.datasets or given.data or given.references or held.datasets):
         methods = labelled_methods(given, [task for task in tasks if given.task in (None, task)], True)
         tasks = [task for task in TASKS if any(task in each.forms for each in methods)]
-        settings = replace(given, datasets={SAMPLES[task]: {"dataset": SAMPLES[task]} for task in tasks})
+        settings = replace(given, datasets=sample_datasets(tasks))
     methods = labelled_methods(settings, tasks, use_defaults=not has_outside)
     check_scoring(settings, tasks)
     if settings.top is not None:

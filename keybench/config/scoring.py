@@ -5,7 +5,8 @@ from pathlib import Path
 from typing import Any
 
 from keybench.config.settings import Settings, require_task
-from keybench.data.model import Budget, Dataset, Task
+from keybench.data.model import Dataset
+from keybench.data.tasks import Budget, Task
 from keybench.errors import InputError, name_some, unknown_name
 from keybench.files import absolute
 from keybench.metrics.evaluator import Evaluator

@@ -1,12 +1,12 @@
 """Every setting of a run, with its type and default."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
-from keybench.data.model import TASKS, Budget, Task
 from keybench.data.read.columns import ReadOptions
+from keybench.data.tasks import TASK_FACTS, Budget, Task
 from keybench.errors import InputError
 from keybench.files import absolute
 from keybench.methods.batches import BATCH_SIZE
@@ -14,9 +14,6 @@ from keybench.parameters import Positive, Range, configure
 from keybench.redaction import redacted
 
 Seed = Annotated[int, Range(0, 2**31 - 1)]
-SAMPLES: dict[Task, str] = {task: f"sample_{task}" for task in TASKS}
-DEFAULT_BUDGET = Budget(100, "words")
-PHRASES_KEPT = Budget(50, "phrases")  # unless a metric needs longer lists
 # These change how a run is carried out or shown, and none of its results.
 INCIDENTAL = ("description", "cache", "batch_size", "executor", "report")
 
@@ -123,6 +120,11 @@ def settings_from(values: Mapping[str, Any]) -> Settings:
             given[group] = {"name": given[group]}
     redacted([given.get("methods"), given.get("metric")])  # so that no message can show their secrets
     return configure(Settings(), given, "")
+
+
+def sample_datasets(tasks: Iterable[Task]) -> dict[str, dict[str, str]]:
+    """The `datasets` of a run that names none."""
+    return {TASK_FACTS[task].sample: {"dataset": TASK_FACTS[task].sample} for task in tasks}
 
 
 def require_task(tasks: Collection[Task], task: Task, what: str) -> None:

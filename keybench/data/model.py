@@ -4,22 +4,10 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Literal, NamedTuple
 
-Task = Literal["keyphrases", "summaries"]
-Unit = Literal["phrases", "words", "characters", "sentences"]
+from keybench.data.tasks import TASK_FACTS, Budget, Task, Unit
+
 PartKind = Literal["title", "text", "section"]
-TASKS: tuple[Task, ...] = ("keyphrases", "summaries")
-PREDICTION_KEY: dict[Task, str] = {"keyphrases": "keyphrases", "summaries": "summary"}
 PART_SEPARATOR = "\n\n"
-
-
-class Budget(NamedTuple):
-    """The most that a method may return for one item. Words are separated by white space, as in ROUGE."""
-
-    size: int
-    unit: Unit
-
-    def __str__(self) -> str:
-        return f"{self.size} {self.unit.removesuffix('s') if self.size == 1 else self.unit}"
 
 
 class System(NamedTuple):
@@ -101,12 +89,9 @@ class Document:
         return replace(self, keyphrases=None, summaries=None, columns=(), published_text=None)
 
     def item(self, task: Task) -> Item:
-        """Title, sources and sections, joined by blank lines.
-
-        Summarizers don't get the title: it is no sentence of the text, and is often the reference.
-        """
+        """Title, sources and sections, joined by blank lines. Summarizers don't get the title."""
         pieces: list[tuple[str, PartKind, int, str]] = []
-        if self.title and task == "keyphrases":
+        if self.title and TASK_FACTS[task].reads_title:
             pieces.append((self.title, "title", 0, ""))
         pieces += [(text, "text", source, "") for source, text in enumerate(self.sources)]
         last_source = max(len(self.sources) - 1, 0)

@@ -13,7 +13,8 @@ from uuid import UUID, uuid4
 
 import numpy as np
 
-from keybench.data.model import Document, Item, Task
+from keybench.data.model import Document, Item
+from keybench.data.tasks import Task
 from keybench.engine.cache import Entry
 from keybench.engine.executors import Executor, Job
 from keybench.engine.fingerprints import analyzer_digest, digest, item_digest

@@ -5,7 +5,8 @@ from itertools import groupby
 from typing import Any, NamedTuple
 
 from keybench.calls import CallError, Request, answers, listed
-from keybench.data.model import Budget, Document
+from keybench.data.model import Document
+from keybench.data.tasks import Budget
 from keybench.digests import digest
 from keybench.engine.analysis import Analysis, analyzed
 from keybench.engine.fingerprints import item_digest

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 from keybench.calls import CallError
 from keybench.config.settings import Settings
-from keybench.data.model import Budget, Document, System
+from keybench.data.model import Document, System
+from keybench.data.tasks import Budget
 from keybench.engine.analysis import Analysis
 from keybench.engine.answering import answer_all
 from keybench.engine.direct import apply_directly, predict_naming, tell_flags, with_flags_told

@@ -8,8 +8,9 @@ from typing import Any
 from keybench.config.methods import LabelledMethod
 from keybench.config.plan import Plan, make_plan
 from keybench.config.scoring import evaluator_for, require_applied
-from keybench.config.settings import DEFAULT_BUDGET, PHRASES_KEPT, Settings
-from keybench.data.model import Budget, Dataset, System
+from keybench.config.settings import Settings
+from keybench.data.model import Dataset, System
+from keybench.data.tasks import TASK_FACTS, Budget
 from keybench.digests import digest
 from keybench.engine.fingerprints import documents_digest
 from keybench.engine.loading import idle_read_options, load_datasets, source
@@ -141,8 +142,9 @@ def _comparison(plan: Plan, dataset: Dataset, train: Source | None, background: 
             system: each._replace(predictions=each.predictions[:limit]) for system, each in outside.items()
         }
 
-    summary_budget = settings.budget.chosen() or dataset.budget or DEFAULT_BUDGET
-    protocol, evaluator = evaluator_for(settings, dataset, summary_budget if task == "summaries" else None)
+    usual = TASK_FACTS[task].usual_budget
+    length_limit = TASK_FACTS[task].length_limit(settings.budget.chosen() or dataset.budget or usual)
+    protocol, evaluator = evaluator_for(settings, dataset, length_limit)
     if outside and not evaluator.metrics:
         raise InputError(f"{dataset.name} has no gold {task} to score the predictions against.")
     own_train = None if dataset.train is None else Source(dataset.train_name or dataset.name, dataset.train)
@@ -156,11 +158,7 @@ def _comparison(plan: Plan, dataset: Dataset, train: Source | None, background: 
     analyzes = any(not isinstance(each.forms[task], TextMethod) for each in methods)
     if analyzer is not None and analyzes:
         analyzer.require_installed()
-    budget = (
-        summary_budget
-        if task == "summaries"
-        else _phrases_kept(settings, dataset, evaluator.metrics, analyzes)
-    )
+    budget = length_limit or _phrases_kept(settings, dataset, evaluator.metrics, analyzes)
     background = background if _fits(background, dataset) else None
     return Comparison(dataset, analyzer, budget, protocol, evaluator, methods, outside, train, background)
 
@@ -195,7 +193,8 @@ def _fits(given: Source | None, dataset: Dataset) -> bool:
 
 def _phrases_kept(settings: Settings, dataset: Dataset, metrics: Sequence[str], cuts_lists: bool) -> Budget:
     """Lists must be long enough that no metric sees where they were cut."""
-    enough = max(PHRASES_KEPT.size, *(len(document.keyphrases or ()) for document in dataset.documents))
+    usual = TASK_FACTS[dataset.task].usual_budget
+    enough = max(usual.size, *(len(document.keyphrases or ()) for document in dataset.documents))
     whole_list = [name for name in metrics if reads_whole_list(name)]
     if settings.top is None and whole_list and largest_cutoff(metrics) > enough and cuts_lists:
         raise InputError(

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from statistics import fmean, median
 
 from keybench.data.keyword_lines import keyword_lists
-from keybench.data.model import Dataset, Document, Unit, length_in
+from keybench.data.model import Dataset, Document, length_in
+from keybench.data.tasks import Unit
 from keybench.engine.overlap import Overlap
 from keybench.errors import name_some
 from keybench.metrics.phrases import PhraseNormalizer

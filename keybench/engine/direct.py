@@ -6,7 +6,8 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from keybench.data.model import Budget, Document
+from keybench.data.model import Document
+from keybench.data.tasks import Budget
 from keybench.errors import DocumentRefused, InputError
 from keybench.methods.base import Batch, Method, Prediction, Training, flags_of
 from keybench.methods.state import State

@@ -1,6 +1,7 @@
 """The documents that a run keeps for its report."""
 
-from keybench.data.model import Dataset, Document, Task
+from keybench.data.model import Dataset, Document
+from keybench.data.tasks import Task
 from keybench.runs.examples import Example, Examples
 
 

@@ -12,8 +12,8 @@ from hashlib import sha256
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from keybench.config.settings import PHRASES_KEPT
-from keybench.data.model import Budget, Document
+from keybench.data.model import Document
+from keybench.data.tasks import TASK_FACTS, Budget
 from keybench.digests import digest
 from keybench.engine.analysis import Analysis
 from keybench.engine.cache import Cache, Entry
@@ -47,7 +47,7 @@ class Fitting:
     def __init__(
         self, method: Method, material: Material, analysis: Analysis, budget: Budget, seed: int
     ) -> None:
-        budget = PHRASES_KEPT if method.task == "keyphrases" else budget
+        budget = TASK_FACTS[method.task].training_budget(budget)
         self._recipe = _Recipe(method, budget, seed, material.source.gold_stemmer)
         self._material, self._analysis, self._cache = material, analysis, analysis.resources.results
         if isinstance(method, TextMethod):

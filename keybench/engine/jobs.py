@@ -12,7 +12,8 @@ import numpy as np
 from keybench.arrays import Ints
 from keybench.calls import CallError
 from keybench.collector import collector_paused
-from keybench.data.model import Budget, Document, Item, System
+from keybench.data.model import Document, Item, System
+from keybench.data.tasks import Budget
 from keybench.engine.analysis import Tagged, analyzed
 from keybench.engine.cache import Entry
 from keybench.engine.stopwatch import Stopwatch

@@ -12,13 +12,14 @@ from keybench.data.catalog.exports import exported_dataset
 from keybench.data.catalog.hub import is_hub_address
 from keybench.data.catalog.hub_sets import hub_data, hub_training
 from keybench.data.keyword_lines import WithoutKeywordLines, without_keyword_line
-from keybench.data.model import Dataset, Document, Task
+from keybench.data.model import Dataset, Document
 from keybench.data.predictions.files import Outputs, predicted_task
 from keybench.data.predictions.references import references_dataset
 from keybench.data.read.columns import ReadOptions
 from keybench.data.read.decisions import Decisions
 from keybench.data.read.streams import streamed_documents
 from keybench.data.read.user import dataset_from_documents, documents_from_records, read_documents
+from keybench.data.tasks import TASK_FACTS, Task
 from keybench.engine.sources import Source, check_language, first_of
 from keybench.errors import InputError, name_some, unknown_name
 from keybench.files import absolute
@@ -114,14 +115,14 @@ def _own(
         language, task = language_code(settings.language or "en"), _task(settings, documents, without_gold)
         dataset = dataset_from_documents(name, documents, language, task)
     if hub is not None and hub.train is not None:
-        hides = dataset.task == "keyphrases" and not settings.read.keyword_lines
+        hides = TASK_FACTS[dataset.task].hides_keyword_lines and not settings.read.keyword_lines
         train = WithoutKeywordLines(hub.train) if hides else hub.train
         dataset = replace(dataset, train=train, train_name=hub.train_name, trains_statistics=False)
     return replace(dataset, notes=(*notes, *dataset.notes), options_used=frozenset(decisions.used))
 
 
 def _without_leaks(dataset: Dataset, settings: Settings) -> Dataset:
-    if dataset.task == "summaries" or not dataset.has_gold:
+    if not TASK_FACTS[dataset.task].hides_keyword_lines or not dataset.has_gold:
         return dataset
     dataset = replace(dataset, options_used=dataset.options_used | {"keyword_lines"})
     if settings.read.keyword_lines:

@@ -12,7 +12,8 @@ from operator import attrgetter
 import numpy as np
 
 from keybench.arrays import Ints
-from keybench.data.model import Dataset, Document, Task
+from keybench.data.model import Dataset, Document
+from keybench.data.tasks import Task
 from keybench.digests import digest
 from keybench.engine.fingerprints import documents_digest
 from keybench.engine.overlap import Overlap

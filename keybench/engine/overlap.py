@@ -8,7 +8,8 @@ import numpy as np
 import regex
 
 from keybench.arrays import Fingerprints, ranges
-from keybench.data.model import Document, Task
+from keybench.data.model import Document
+from keybench.data.tasks import Task
 
 _WORD = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}]|[\w--[\p{Han}\p{Hiragana}\p{Katakana}]]+", regex.V1)
 _SHINGLE = 4  # words

@@ -7,6 +7,7 @@ from typing import Any
 
 from keybench.config.methods import LabelledMethod
 from keybench.config.settings import Settings
+from keybench.data.tasks import TASK_FACTS
 from keybench.digests import digest
 from keybench.engine.comparisons import Comparison, Experiment
 from keybench.engine.fingerprints import documents_digest
@@ -116,7 +117,7 @@ def dataset_facts(comparison: Comparison) -> DatasetFacts:
         protocol=comparison.protocol,
         protocol_fields=plain(evaluator.protocol),
         metrics=list(evaluator.metrics),
-        budget=str(comparison.budget) if dataset.task == "summaries" else None,
+        budget=str(comparison.budget) if TASK_FACTS[dataset.task].has_length_limit else None,
         length_unit=evaluator.length_unit,
         notes=[*dataset.notes, *filter(None, [analyzer_note])],
         bibtex=dataset.bibtex,

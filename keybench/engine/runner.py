@@ -9,7 +9,8 @@ from pathlib import Path
 from typing import Any
 
 from keybench.config.settings import INCIDENTAL, Settings
-from keybench.data.model import PREDICTION_KEY, Document, System
+from keybench.data.model import Document, System
+from keybench.data.tasks import TASK_FACTS
 from keybench.engine.analysis import Analysis
 from keybench.engine.answering import answer_all
 from keybench.engine.comparisons import Comparison, Experiment
@@ -118,7 +119,7 @@ class _DatasetRun:
         return systems
 
     def _outside_records(self) -> dict[System, Sequence[Mapping[str, Any]]]:
-        key, documents = PREDICTION_KEY[self.dataset.task], self.dataset.documents
+        key, documents = TASK_FACTS[self.dataset.task].prediction_key, self.dataset.documents
         return {
             system: [
                 {"id": each.id, key: output}

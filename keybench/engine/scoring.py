@@ -10,7 +10,8 @@ from itertools import compress
 import numpy as np
 
 from keybench.collector import collector_paused
-from keybench.data.model import PREDICTION_KEY, Document, System
+from keybench.data.model import Document, System
+from keybench.data.tasks import TASK_FACTS
 from keybench.engine.comparisons import Comparison
 from keybench.engine.examples import examples_of
 from keybench.engine.executors import Executor
@@ -27,7 +28,7 @@ def _tallies(
     evaluator: Evaluator, documents: Sequence[Document], lines: Mapping[System, bytes]
 ) -> dict[System, Tally]:
     """Score exactly what the predictions files will hold."""
-    key = PREDICTION_KEY[evaluator.task]
+    key = TASK_FACTS[evaluator.task].prediction_key
     with collector_paused():
         systems = {
             system: [json.loads(line)[key] for line in content.splitlines()]

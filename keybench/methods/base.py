@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, ClassVar, Literal, NamedTuple, TypeVar, get_args
 
-from keybench.data.model import TASKS, Budget, Document, Task
+from keybench.data.model import Document
+from keybench.data.tasks import TASKS, Budget, Task
 from keybench.errors import InputError
 from keybench.methods.state import State
 from keybench.text.corpus import Corpus

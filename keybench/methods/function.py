@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any, ClassVar, TypeVar, get_type_hints, overload
 
 from keybench.calls import awaited
-from keybench.data.model import TASKS, Task
+from keybench.data.tasks import TASKS, Task
 from keybench.errors import InputError
 from keybench.methods.text import Context, TextMethod
 from keybench.parameters import Incidental, Positive, accepts, configure

@@ -5,7 +5,7 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from keybench.data.model import Budget
+from keybench.data.tasks import Budget
 from keybench.errors import InputError
 from keybench.files import write_atomic
 from keybench.methods.base import Method

@@ -7,7 +7,7 @@ from typing import Any
 import yaml
 
 from keybench import plugins
-from keybench.data.model import TASKS, Task
+from keybench.data.tasks import TASKS, Task
 from keybench.errors import InputError, require_extra, unknown_name
 from keybench.files import bundled
 from keybench.methods.base import Method

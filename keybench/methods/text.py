@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 from typing import Any, NamedTuple, cast
 
 from keybench.calls import listed
-from keybench.data.model import Budget, Task
 from keybench.data.predictions.answers import Parsed, parse_answers
+from keybench.data.tasks import TASK_FACTS, Budget, Task
 from keybench.errors import InputError
 from keybench.methods.base import Keyphrase, Keyphrases, Learns, Method, Prediction, Summary
 from keybench.methods.state import State
@@ -61,7 +61,7 @@ class TextMethod(Method):
         return True
 
     def context(self, language: str, budget: Budget, state: State) -> Context:
-        return Context(self.task, language, budget if self.task == "summaries" else None, state)
+        return Context(self.task, language, TASK_FACTS[self.task].length_limit(budget), state)
 
     def predictions(
         self, outputs: Sequence[Any], texts: Sequence[str], contexts: Sequence[Context]

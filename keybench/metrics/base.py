@@ -12,7 +12,7 @@ import numpy as np
 
 from keybench.arrays import Floats
 from keybench.calls import CallError, Request, answers, awaited
-from keybench.data.model import Task
+from keybench.data.tasks import TASK_FACTS, Task
 from keybench.digests import code_digest, digest
 from keybench.errors import InputError, unknown_name
 from keybench.metrics.aggregate import WIDTHS
@@ -76,7 +76,7 @@ class Metric:
         return self.aggregation
 
     def digits(self, setup: Setup) -> int:
-        return 3 if self.scale < 100 else 1 if setup.task == "keyphrases" else 2
+        return 3 if self.scale < 100 else TASK_FACTS[setup.task].decimals
 
     def parameters(self) -> dict[str, Any]:
         """Those that can change the values, as plain values."""

@@ -6,7 +6,8 @@ from itertools import compress
 from pathlib import Path
 from typing import Any, TypeVar
 
-from keybench.data.model import Budget, Document, System, Task
+from keybench.data.model import Document, System
+from keybench.data.tasks import Budget, Task
 from keybench.metrics.protocols import Protocol, task_of
 
 T = TypeVar("T")

@@ -5,7 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from keybench.data.model import TASKS, Document, Task
+from keybench.data.model import Document
+from keybench.data.tasks import TASKS, Task
 from keybench.metrics.evaluator import Evaluator
 from keybench.metrics.protocols import DEFAULT_PROTOCOL, PROTOCOLS
 from keybench.metrics.registry import Chosen, choose

@@ -9,7 +9,8 @@ from typing import Any, TypeVar
 import numpy as np
 
 from keybench.arrays import Flags, Floats
-from keybench.data.model import Budget, Document, System
+from keybench.data.model import Document, System
+from keybench.data.tasks import Budget
 from keybench.errors import InputError
 from keybench.metrics.aggregate import WIDTHS
 from keybench.metrics.base import MetricFacts

@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from keybench.data.model import Task
+from keybench.data.tasks import Task
 
 AT_K = "@([1-9][0-9]{0,5}|M|O)"
 

@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import Any, Self
 
-from keybench.data.model import Task
+from keybench.data.tasks import Task
 from keybench.errors import InputError, unknown_name
 from keybench.metrics.base import Direction, Metric, Need
 from keybench.parameters import plain

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from difflib import get_close_matches
 
-from keybench.data.model import Task
+from keybench.data.tasks import Task
 from keybench.errors import InputError
 from keybench.metrics.families import AT_K, FAMILIES, Family
 from keybench.metrics.protocols import Part

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from keybench.data.model import Task
+from keybench.data.tasks import Task
 from keybench.errors import InputError
 from keybench.parameters import Positive, configure
 

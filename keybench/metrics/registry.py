@@ -5,7 +5,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any, NamedTuple, get_args
 
-from keybench.data.model import TASKS, Task
+from keybench.data.tasks import TASKS, Task
 from keybench.errors import InputError, unknown_name
 from keybench.metrics.aggregate import WIDTHS
 from keybench.metrics.base import Direction, Metric, Need

@@ -8,7 +8,8 @@ import numpy as np
 
 from keybench.arrays import Floats
 from keybench.data.markers import has_markers, without_markers
-from keybench.data.model import Document, Unit, length_in
+from keybench.data.model import Document, length_in
+from keybench.data.tasks import Unit
 from keybench.metrics.batch import Batch, Setup
 from keybench.metrics.matching import golds, matcher_of, narrowed, normalized_texts, rankings
 from keybench.metrics.protocols import Part

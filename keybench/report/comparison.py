@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from keybench.data.model import Task
+from keybench.data.tasks import Task
 from keybench.errors import InputError
 from keybench.report.breakdowns import breakdowns
 from keybench.report.cache import Cache, cached, uncached

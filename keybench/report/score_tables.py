@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple, get_args
 
+from keybench.data.tasks import TASK_FACTS
 from keybench.report import wording
 from keybench.report.bibliography import table_citations
 from keybench.report.comparison import Comparison, Report
@@ -120,7 +121,7 @@ def _paper_fields(comparison: Comparison, panel: Panel, columns: Sequence[Column
             )
         # Summaries gain by length, and a list that is shorter than ours has a higher precision.
         has_outside = any("outside" in cell.marks for cell in sheet.cells.values())
-        needs_length = comparison.task == "summaries" or (is_alone and has_outside)
+        needs_length = TASK_FACTS[comparison.task].has_length_limit or (is_alone and has_outside)
         group = "" if is_alone and any(column.part for column in columns) else title
         for field in _costs(comparison, sheet, ["length"] if needs_length else []):
             yield field._replace(

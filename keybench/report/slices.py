@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from keybench.data.model import Unit, length_in
+from keybench.data.model import length_in
+from keybench.data.tasks import Unit
 from keybench.runs.examples import Example
 from keybench.runs.results import DatasetFacts
 from keybench.text.languages import UNSPACED

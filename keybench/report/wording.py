@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable, Sequence
 
+from keybench.data.tasks import TASK_FACTS
 from keybench.report.comparison import Comparison
 from keybench.report.options import ReportOptions
 from keybench.report.panels import Ranking
@@ -96,7 +97,7 @@ def subject(
     comparison: Comparison, sheets: Sequence[Sheet], setting: str = "", known: Collection[str] = ()
 ) -> str:
     """What a table of these data sets shows."""
-    task = "Keyphrase scores" if comparison.task == "keyphrases" else "Summarization scores"
+    task = TASK_FACTS[comparison.task].heading
     titles = [sheet.title(comparison.options, known) for sheet in sheets]
     data = joined(titles) if len(titles) <= FEW_DATASETS else counted(len(titles), "data set")
     splits = {sheet.facts.split for sheet in sheets}

@@ -7,7 +7,7 @@ from typing import Any
 from keybench.config.methods import IDENTIFYING, default_methods, labelled_method
 from keybench.config.overrides import merged, on_top_of, override_values
 from keybench.config.scoring import require_trusted
-from keybench.config.settings import SAMPLES, settings_from
+from keybench.config.settings import sample_datasets, settings_from
 from keybench.errors import InputError
 from keybench.parameters import marked
 from keybench.runs.folder import load, read_config
@@ -68,8 +68,7 @@ def _as_given(
         methods[label] = which | merged(entry, _changes(again.as_config(), spelled))
     if has_defaults:
         methods = {label: entry for label, entry in methods.items() if entry.pop("method") and entry}
-    samples = {SAMPLES[task]: {"dataset": SAMPLES[task]} for task in tasks}
-    has_samples = given.get("default_datasets") and settings.datasets == samples
+    has_samples = given.get("default_datasets") and settings.datasets == sample_datasets(tasks)
     return {**saved, "methods": methods, "datasets": {} if has_samples else settings.datasets}, trusted
 
 

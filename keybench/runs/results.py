@@ -4,7 +4,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from keybench.data.model import System, Task
+from keybench.data.model import System
+from keybench.data.tasks import Task
 from keybench.runs.examples import Examples
 from keybench.runs.scores import Counts, Score
 

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 
 from keybench.arrays import Flags, Floats, Ints
+from keybench.data.tasks import TASK_FACTS
 from keybench.files import write_atomic
 from keybench.metrics import seeds
 from keybench.metrics.aggregate import per_document
@@ -81,7 +82,7 @@ def facts_of(dataset: "DatasetFacts", metric: str) -> MetricFacts:
     # Folders of format 1 store none. All their metrics are built in, and all but NIST are shares.
     if "NIST" in metric:
         return MetricFacts("higher", 1, 2)
-    return MetricFacts("higher", 100, 1 if dataset.task == "keyphrases" else 2)
+    return MetricFacts("higher", 100, TASK_FACTS[dataset.task].decimals)
 
 
 def csv_text(rows: Iterable[Sequence[Any]]) -> str:

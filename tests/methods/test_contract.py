@@ -6,7 +6,8 @@ from functools import cache
 import pytest
 
 from keybench.data.catalog.named_sets import load_dataset
-from keybench.data.model import Budget, Document
+from keybench.data.model import Document
+from keybench.data.tasks import Budget
 from keybench.methods.base import Batch, Oracle
 from keybench.methods.registry import create_method, method_classes, method_names
 from keybench.methods.state import State

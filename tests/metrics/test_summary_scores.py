@@ -7,7 +7,8 @@ from nltk.translate.meteor_score import meteor_score
 from nltk.translate.nist_score import corpus_nist
 
 import keybench as kb
-from keybench.data.model import Budget, Document
+from keybench.data.model import Document
+from keybench.data.tasks import Budget
 from keybench.errors import InputError
 from keybench.metrics.aggregate import per_document, total
 from keybench.metrics.evaluator import Evaluator

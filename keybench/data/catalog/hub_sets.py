@@ -9,10 +9,11 @@ from keybench.collector import collector_paused
 from keybench.data.catalog.hub import Address, Snapshot, snapshot
 from keybench.data.catalog.hub_layout import DEFAULT
 from keybench.data.catalog.hub_rows import HubSplit, hub_split
-from keybench.data.model import Document, Task
+from keybench.data.model import Document
 from keybench.data.read.columns import ReadOptions
 from keybench.data.read.decisions import Decisions
 from keybench.data.read.records import documents_from_rows
+from keybench.data.tasks import Task
 
 _ROWS_AT_ONCE = 2000
 

@@ -7,7 +7,7 @@ from typing import Literal
 import yaml
 
 from keybench import plugins
-from keybench.data.model import Budget, Task
+from keybench.data.tasks import Budget, Task
 from keybench.errors import unknown_name
 from keybench.files import bundled
 

@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import Any, Generic, NamedTuple, TypeVar
 
-from keybench.data.model import Task
 from keybench.data.predictions.marks import are_marked
 from keybench.data.predictions.origin import Origin
 from keybench.data.predictions.phrases import phrase_texts, undecorated, without_stop, without_tokens
@@ -13,6 +12,7 @@ from keybench.data.predictions.wrappers import bare_summary, is_cut_answer, summ
 from keybench.data.read.cells import as_list
 from keybench.data.read.columns import ReadOptions
 from keybench.data.read.phrase_lists import count_separators, split_cells
+from keybench.data.tasks import Task
 from keybench.errors import InputError
 
 Value = TypeVar("Value")

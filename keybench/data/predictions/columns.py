@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from keybench.data.model import PREDICTION_KEY, TASKS, Document, Task
+from keybench.data.model import Document
 from keybench.data.read.cells import is_list
 from keybench.data.read.columns import DOCUMENT_ALIASES, ReadOptions, Roles, Row, folded
+from keybench.data.tasks import TASK_FACTS, TASKS, Task
 from keybench.errors import InputError, name_some
 
 ROLE = "predictions"
@@ -53,7 +54,7 @@ def check_present(rows: Sequence[Row], columns: Sequence[Any], task: Task, optio
     for row in rows:
         if not any(column in row.values for column in columns):
             raise InputError(
-                f"{row.place} has no {options.predictions or PREDICTION_KEY[task]!r}, only "
+                f"{row.place} has no {options.predictions or TASK_FACTS[task].prediction_key!r}, only "
                 f"{name_some(row.values, 8)}. Add it, or name the column with {_CHOOSE}."
             )
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from keybench.collector import collector_paused
-from keybench.data.model import Dataset, Document, Task
+from keybench.data.model import Dataset, Document
 from keybench.data.predictions import batches
 from keybench.data.predictions.alignment import Aligner, in_documents_order
 from keybench.data.predictions.answers import cleaning_note, parse_answers, raised
@@ -29,6 +29,7 @@ from keybench.data.read.columns import ReadOptions, Row, folded
 from keybench.data.read.decisions import Decisions
 from keybench.data.read.formats import read_rows
 from keybench.data.read.user import table_records
+from keybench.data.tasks import Task
 from keybench.errors import InputError, name_some
 
 logger = logging.getLogger(__name__)

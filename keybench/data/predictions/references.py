@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from keybench.collector import collector_paused
-from keybench.data.model import Dataset, Document, Task
+from keybench.data.model import Dataset, Document
 from keybench.data.predictions.columns import task_of
 from keybench.data.predictions.lines import KEY_COLUMN, line_rows
 from keybench.data.read.columns import DOCUMENT_ALIASES, ReadOptions, Row
@@ -13,6 +13,7 @@ from keybench.data.read.decisions import Decisions
 from keybench.data.read.formats import read_rows
 from keybench.data.read.records import cell, documents_from_rows
 from keybench.data.read.user import dataset_from_documents
+from keybench.data.tasks import Task
 from keybench.errors import InputError, name_some
 
 _ROLE = "references"

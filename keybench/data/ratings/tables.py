@@ -12,7 +12,7 @@ import numpy as np
 from keybench.arrays import Floats
 from keybench.data.limits import check_characters
 from keybench.data.markers import without_markers
-from keybench.data.model import Dataset, Document, Task
+from keybench.data.model import Dataset, Document
 from keybench.data.predictions.answers import parse_answers, raised
 from keybench.data.ratings.model import Ratings
 from keybench.data.ratings.numbers import mean_of_given, number_columns
@@ -22,6 +22,7 @@ from keybench.data.read.formats import read_rows
 from keybench.data.read.phrase_lists import phrase_lists
 from keybench.data.read.records import cell
 from keybench.data.read.user import table_records
+from keybench.data.tasks import Task
 from keybench.errors import InputError, name_some, unknown_name
 
 ALIASES: Aliases = {

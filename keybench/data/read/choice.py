@@ -5,7 +5,6 @@ from dataclasses import replace
 from statistics import fmean
 from typing import Any, NamedTuple
 
-from keybench.data.model import TASKS, Task
 from keybench.data.read.cells import as_list
 from keybench.data.read.columns import (
     DOCUMENT_ALIASES,
@@ -16,6 +15,7 @@ from keybench.data.read.columns import (
     folded,
 )
 from keybench.data.read.gold_kinds import are_citations, gold_kind, words_in
+from keybench.data.tasks import TASKS, Task
 from keybench.errors import InputError, name_some
 
 _SAMPLE = 200  # rows

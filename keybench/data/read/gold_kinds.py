@@ -6,8 +6,8 @@ from statistics import median
 from typing import Any
 
 from keybench.data.markers import between_markers
-from keybench.data.model import Task
 from keybench.data.read.cells import are_tokens, as_list
+from keybench.data.tasks import Task
 
 _SAMPLE = 500  # cells
 _CLEAR = 0.75  # of the cells

@@ -10,13 +10,14 @@ from typing import Any
 
 from keybench.data.limits import check_characters
 from keybench.data.markers import has_markers, title_and_text, without_markers
-from keybench.data.model import PART_SEPARATOR, Document, Task
+from keybench.data.model import PART_SEPARATOR, Document
 from keybench.data.read.cells import are_tokens, as_label, as_list, as_text, is_missing
 from keybench.data.read.choice import Choice, choose_columns
 from keybench.data.read.columns import DOCUMENT_ALIASES, INDEX, ReadOptions, Row, folded
 from keybench.data.read.decisions import Decisions
 from keybench.data.read.long_form import joined
 from keybench.data.read.phrase_lists import phrase_lists
+from keybench.data.tasks import Task
 from keybench.errors import InputError, name_some
 
 logger = logging.getLogger(__name__)

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import IO
 
 from keybench.data.limits import DOCUMENT_CHARACTERS
-from keybench.data.model import TASKS, Document, Task
+from keybench.data.model import Document
 from keybench.data.read.columns import ReadOptions, Row
 from keybench.data.read.decisions import Decisions
 from keybench.data.read.folders import files_of, paths_at
@@ -18,6 +18,7 @@ from keybench.data.read.formats import part_rows, parts_of, rows_in
 from keybench.data.read.reading import Reading
 from keybench.data.read.records import documents_from_rows
 from keybench.data.read.tables import find_delimiter, parquet_batches
+from keybench.data.tasks import TASKS, Task
 from keybench.errors import InputError
 
 HELD_BYTES = 20_000_000  # on disk. Smaller data is read whole

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from keybench.collector import collector_paused
-from keybench.data.model import TASKS, Dataset, Document, Task
+from keybench.data.model import Dataset, Document
 from keybench.data.read.columns import INDEX, ReadOptions, Row
 from keybench.data.read.decisions import Decisions
 from keybench.data.read.decoding import decode, read_text
@@ -15,6 +15,7 @@ from keybench.data.read.json_rows import by_column
 from keybench.data.read.lines import check_one_document
 from keybench.data.read.reading import Reading
 from keybench.data.read.records import documents_from_rows
+from keybench.data.tasks import TASKS, Task
 from keybench.errors import InputError
 
 __all__ = [

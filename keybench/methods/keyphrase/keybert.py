@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from keybench.arrays import Floats, rounded
-from keybench.data.model import Budget
+from keybench.data.tasks import Budget
 from keybench.errors import InputError
 from keybench.methods.base import Keyphrase, Keyphrases
 from keybench.methods.keyphrase.shared.diversity import marginal_relevance

@@ -2,7 +2,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from keybench.data.model import Budget
+from keybench.data.tasks import Budget
 from keybench.methods.base import Batch, Keyphrase, Oracle, Portable
 from keybench.methods.keyphrase.shared.base import best_phrases
 from keybench.methods.keyphrase.shared.selection import CandidateSelection

@@ -4,7 +4,7 @@ from typing import Literal
 import numpy as np
 
 from keybench.arrays import Floats, bounds_of_sizes, divide, ranges
-from keybench.data.model import Budget
+from keybench.data.tasks import Budget
 from keybench.methods.base import Keyphrase, Portable
 from keybench.methods.keyphrase.shared.base import KeyphraseMethod, best_phrases
 from keybench.methods.keyphrase.shared.candidates import Candidates

@@ -3,7 +3,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from keybench.arrays import Floats, ranks_per_segment
-from keybench.data.model import Budget
+from keybench.data.tasks import Budget
 from keybench.methods.base import Keyphrase, Portable
 from keybench.methods.keyphrase.shared.base import KeyphraseMethod, best_phrases
 from keybench.methods.keyphrase.shared.candidates import Candidates

@@ -6,7 +6,7 @@ from itertools import islice
 import numpy as np
 
 from keybench.arrays import Floats, Ints, bounds_of_owners, divide, segment_reduce, segment_sum
-from keybench.data.model import Budget
+from keybench.data.tasks import Budget
 from keybench.methods.base import Keyphrase, Portable
 from keybench.methods.keyphrase.shared.base import KeyphraseMethod
 from keybench.methods.keyphrase.shared.candidates import Candidates

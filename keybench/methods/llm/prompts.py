@@ -7,7 +7,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from keybench.data.model import Document, Task
+from keybench.data.model import Document
+from keybench.data.tasks import Task
 from keybench.digests import digest
 from keybench.errors import InputError, unknown_name
 from keybench.models.chat import Message

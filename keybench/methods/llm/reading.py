@@ -9,8 +9,9 @@ from typing import TypeVar
 
 import numpy as np
 
-from keybench.data.model import Budget, Document
+from keybench.data.model import Document
 from keybench.data.predictions.answers import parse_keyphrases, parse_summary
+from keybench.data.tasks import Budget
 from keybench.errors import InputError
 from keybench.methods.base import Keyphrase, Keyphrases, Summary
 from keybench.methods.state import State

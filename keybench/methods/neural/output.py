@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from keybench.data.model import Budget, Document
+from keybench.data.model import Document
+from keybench.data.tasks import Budget
 from keybench.methods.base import Summary
 from keybench.methods.state import State
 from keybench.methods.summary.lead import Lead

@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
-from keybench.data.model import Budget, Document, length_in
+from keybench.data.model import Document, length_in
+from keybench.data.tasks import Budget
 from keybench.errors import InputError
 from keybench.methods.base import Prediction, Summary
 from keybench.methods.model_based import TRUNCATED, ModelMethod

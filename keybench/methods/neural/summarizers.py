@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any, ClassVar, Literal
 
 from keybench.data.catalog import named_sets
-from keybench.data.model import Budget, Task
+from keybench.data.tasks import Budget, Task
 from keybench.errors import require_extra
 from keybench.methods.base import Learns, Portable, Summary, Training
 from keybench.methods.neural.loader import Loader

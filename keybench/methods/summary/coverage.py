@@ -5,7 +5,7 @@ import numpy as np
 from scipy import sparse
 
 from keybench.arrays import Floats, Ints, bounds_of_sizes, rounded, segment_sum
-from keybench.data.model import Budget
+from keybench.data.tasks import Budget
 from keybench.methods.base import Learns, Portable, Summary, Training
 from keybench.methods.state import State
 from keybench.methods.summary.shared.budget import measure, sizes

@@ -1,7 +1,7 @@
 from dataclasses import dataclass
 from itertools import pairwise
 
-from keybench.data.model import Budget
+from keybench.data.tasks import Budget
 from keybench.methods.base import Portable, Summary
 from keybench.methods.state import State
 from keybench.methods.summary.shared.budget import cut, sizes

@@ -8,7 +8,7 @@ from typing import Literal
 import numpy as np
 
 from keybench.arrays import Floats, Ints, divide, rounded
-from keybench.data.model import Budget
+from keybench.data.tasks import Budget
 from keybench.methods.base import Batch, Oracle, Portable, Summary
 from keybench.methods.summary.shared.budget import cut, sizes
 from keybench.methods.summary.shared.sentences import Sentences

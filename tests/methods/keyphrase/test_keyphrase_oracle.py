@@ -1,7 +1,8 @@
 import pytest
 
 from keybench.data.catalog.named_sets import load_dataset
-from keybench.data.model import Budget, Document
+from keybench.data.model import Document
+from keybench.data.tasks import Budget
 from keybench.methods.base import Batch
 from keybench.methods.keyphrase.shared.selection import CandidateSelection
 from keybench.methods.keyphrase.shared.supervised.labels import match_gold

@@ -7,7 +7,7 @@ import pytest
 
 import keybench as kb
 from keybench.data.catalog.named_sets import load_documents
-from keybench.data.model import Budget
+from keybench.data.tasks import Budget
 from keybench.errors import InputError
 from keybench.methods.keyphrase.embedrank import EmbedRank
 from keybench.methods.keyphrase.fusion import Fusion

@@ -6,7 +6,8 @@ import threading
 import pytest
 
 import keybench as kb
-from keybench.data.model import Budget, Document
+from keybench.data.model import Document
+from keybench.data.tasks import Budget
 from keybench.errors import InputError
 from keybench.methods.registry import create_method
 from keybench.methods.state import State

@@ -1,6 +1,6 @@
 import pytest
 
-from keybench.data.model import Budget
+from keybench.data.tasks import Budget
 from keybench.methods.llm.reading import CUT_OFF, OVER_BUDGET, REFUSED, UNREADABLE, keyphrases_in, summary_in
 
 TEXT = "Tidal turbines turn ocean currents into electricity."

@@ -8,7 +8,7 @@ import time
 import pytest
 
 import keybench as kb
-from keybench.data.model import Budget
+from keybench.data.tasks import Budget
 from keybench.methods.registry import create_method
 from keybench.methods.state import State
 

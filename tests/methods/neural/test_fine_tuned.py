@@ -10,7 +10,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import keybench as kb
-from keybench.data.model import Budget, Document
+from keybench.data.model import Document
+from keybench.data.tasks import Budget
 from keybench.errors import InputError
 from keybench.methods.neural.windows import Choices, cuts, windows_of
 from keybench.methods.registry import create_method

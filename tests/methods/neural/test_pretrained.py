@@ -3,7 +3,7 @@ import re
 
 import pytest
 
-from keybench.data.model import Budget
+from keybench.data.tasks import Budget
 from keybench.errors import InputError
 from keybench.methods.base import Summary
 from keybench.methods.neural.pretrained import Pretrained, PretrainedKeyphrases

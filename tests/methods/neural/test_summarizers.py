@@ -3,7 +3,8 @@ from dataclasses import replace
 
 import pytest
 
-from keybench.data.model import Budget, Document
+from keybench.data.model import Document
+from keybench.data.tasks import Budget
 from keybench.errors import InputError
 from keybench.methods.base import Summary
 from keybench.methods.neural.settings import Classifier, Search

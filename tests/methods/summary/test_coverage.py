@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 
 from keybench.data.catalog.named_sets import load_dataset
-from keybench.data.model import Budget, Document
+from keybench.data.model import Document
+from keybench.data.tasks import Budget
 from keybench.methods.base import Batch
 from keybench.methods.registry import create_method
 from keybench.methods.summary.shared.compression import shorter_wordings

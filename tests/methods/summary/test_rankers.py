@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 from keybench.data.catalog.named_sets import load_dataset
-from keybench.data.model import Budget
+from keybench.data.tasks import Budget
 from keybench.methods.registry import create_method
 from keybench.methods.shared.reinforcement import reinforce
 from keybench.methods.state import State

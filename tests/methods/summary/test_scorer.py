@@ -5,7 +5,8 @@ import math
 import numpy as np
 import pytest
 
-from keybench.data.model import Budget, Document
+from keybench.data.model import Document
+from keybench.data.tasks import Budget
 from keybench.errors import InputError
 from keybench.methods.registry import create_method
 from keybench.methods.state import State

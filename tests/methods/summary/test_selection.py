@@ -6,7 +6,8 @@ import numpy as np
 import pytest
 
 from keybench.data.catalog.named_sets import load_dataset
-from keybench.data.model import Budget, Document
+from keybench.data.model import Document
+from keybench.data.tasks import Budget
 from keybench.errors import InputError
 from keybench.methods.registry import bundles, create_method
 from keybench.methods.summary.shared.base import SentenceRanker

@@ -8,7 +8,7 @@ import numpy as np
 
 from keybench.arrays import Floats, bounds_of_sizes, ranges, rounded, top_per_segment
 from keybench.collector import collector_paused
-from keybench.data.model import Budget
+from keybench.data.tasks import Budget
 from keybench.methods.base import Keyphrase, Learns, Method
 from keybench.methods.keyphrase.shared.candidates import Candidates
 from keybench.methods.keyphrase.shared.selection import CandidateSelection

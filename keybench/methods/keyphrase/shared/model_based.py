@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from keybench.arrays import Flags, Floats
-from keybench.data.model import Budget
+from keybench.data.tasks import Budget
 from keybench.methods.base import Keyphrase, Keyphrases
 from keybench.methods.keyphrase.shared.base import KeyphraseMethod, best_phrases
 from keybench.methods.keyphrase.shared.candidates import Candidates

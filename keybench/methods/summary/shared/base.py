@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from keybench.arrays import Floats
-from keybench.data.model import Budget
+from keybench.data.tasks import Budget
 from keybench.methods.base import Method, Summary
 from keybench.methods.state import State
 from keybench.methods.summary.shared.pool import Pool, pools

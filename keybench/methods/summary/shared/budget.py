@@ -7,7 +7,7 @@ from itertools import islice
 import numpy as np
 
 from keybench.arrays import Ints
-from keybench.data.model import Budget, Unit
+from keybench.data.tasks import Budget, Unit
 from keybench.errors import InputError
 from keybench.methods.summary.shared.sentences import Sentences
 

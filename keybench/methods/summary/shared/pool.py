@@ -17,7 +17,7 @@ from keybench.arrays import (
     rounded,
     top_per_segment,
 )
-from keybench.data.model import Budget
+from keybench.data.tasks import Budget
 from keybench.methods.base import Summary
 from keybench.methods.summary.shared.budget import cut, sizes
 from keybench.methods.summary.shared.sentences import Sentences
