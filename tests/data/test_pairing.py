@@ -47,6 +47,10 @@ KEYS = {
     "custom_id as id": lambda position, document: {"custom_id": document.id},
     "custom_id as prefixed id": lambda position, document: {"custom_id": f"doc-{document.id}"},
     "custom_id as number": lambda position, document: {"custom_id": f"request-{position + 1}"},
+    "id in a record": lambda position, document: {"meta": {"id": document.id, "model": "m"}},
+    "index in a record": lambda position, document: {"meta": {"index": position}},
+    "file name": lambda position, document: {"filepath": f"test/{document.id}.txt", "n": 1},
+    "custom_id with an ending": lambda position, document: {"custom_id": f"{document.id}_run1"},
     "padded number": lambda position, document: {"sample_id": f"task_{position:04}"},
     "ids under any name": lambda position, document: {"paper": int(document.id)},
     "a column of the data": lambda position, document: {"doi": document.columns[0][1]},
@@ -79,13 +83,21 @@ def test_no_order_of_rows_changes_the_pairing(order, keys, ids):
         try:
             assert read(keys, order, documents(ids)).predictions == RIGHT
         except InputError as error:  # small numbers under a name that is no key's
-            assert "'paper' could number" in str(error)
+            assert "' could number" in str(error)
 
 
 @pytest.mark.parametrize("keys", [KEYS["idx from 1"], KEYS["text"]])
 def test_a_running_count_gives_way_to_a_real_key(keys):
     numbers = count()
     assert read(lambda *row: {"": next(numbers), **keys(*row)}).predictions == RIGHT
+
+
+def test_a_key_that_holds_an_id_is_not_taken_for_a_row_number():
+    data = documents([f"doc-{number}" for number in (1, 3, 2, 6, 5, 4)])
+    with pytest.raises(InputError, match="by the ids in 'custom_id', or by the row numbers"):
+        read(KEYS["custom_id as prefixed id"], data=data)
+    data = documents([f"doc-{number}" for number in (1, 30, 2, 6, 5, 4)])
+    assert read(KEYS["custom_id as prefixed id"], data=data).predictions == RIGHT
 
 
 def test_a_sorted_data_frame_is_paired_by_its_index():

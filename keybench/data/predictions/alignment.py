@@ -2,11 +2,12 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import takewhile
 from numbers import Real
+from string import digits
 from typing import Any, NamedTuple
 
 from keybench.data.catalog.collections.cleaning import in_order
@@ -39,14 +40,38 @@ def in_documents_order(rows: Sequence[Row], pairing: Pairing, count: int, place:
     return [by_position.get(position, Row(place, {})) for position in range(count)]
 
 
-def _without_shared_start(keys: list[str]) -> list[str]:
-    """Of "request-7" and "request-12", the numbers. Of "task-C-1" and "task-H-4", the ids."""
-    letters = (
-        first
-        for first, _ in takewhile(lambda pair: pair[0] == pair[1], zip(min(keys), max(keys), strict=False))
-    )
-    start = "".join(letters).rstrip("0123456789")
-    return [key.removeprefix(start) for key in keys]
+def _shared_start(keys: Sequence[str]) -> str:
+    """It never ends inside a number."""
+    pairs = zip(min(keys, default=""), max(keys, default=""), strict=False)
+    return "".join(first for first, _ in takewhile(lambda pair: pair[0] == pair[1], pairs)).rstrip(digits)
+
+
+def _without_shared_parts(keys: Sequence[str]) -> list[str]:
+    """Of "request-7" and "request-12", the numbers. Of "test/C-1.txt" and "test/H-4.txt", the ids."""
+    start = _shared_start(keys)
+    rests = [key.removeprefix(start) for key in keys]
+    end = _shared_start([rest[::-1] for rest in rests])[::-1]
+    return [rest.removesuffix(end) for rest in rests]
+
+
+def with_inner_columns(rows: Sequence[Row], columns: Sequence[Any]) -> tuple[Sequence[Row], list[Any]]:
+    """Also `meta.id` for {"meta": {"id": 7}}."""
+    inner = {
+        f"{column}.{name}": (column, name)
+        for column in columns
+        if isinstance(record := rows[0].values[column], Mapping)
+        for name in record
+    }
+
+    def cells(row: Row) -> Iterator[tuple[str, Any]]:
+        for path, (column, name) in inner.items():
+            if isinstance(record := row.values.get(column), Mapping):
+                yield path, record.get(name)
+
+    return [Row(row.place, dict(cells(row)) | dict(row.values)) for row in rows] if inner else rows, [
+        *columns,
+        *inner,
+    ]
 
 
 @dataclass
@@ -178,10 +203,14 @@ class Aligner:
         return readings[-1] if readings else None
 
     def _readings(self, keys: list[str], column: Any) -> Iterator[Pairing]:
-        """As ids or row numbers, also after a start that they share, as in "request-7"."""
-        bare = _without_shared_start(keys)
+        """As ids or row numbers, also inside what they share, as in "request-7"."""
+        bare = _without_shared_parts(keys)
         numbers = [int(key) for key in bare if key.isdecimal() and len(key) < 19]
-        if as_ids := self._as_ids(keys, column) or self._as_ids(bare, column):
+        if (
+            as_ids := self._as_ids(keys, column)
+            or self._as_ids(bare, column)
+            or self._as_bare_ids(bare, column)
+        ):
             yield as_ids
         for first in (0, 1) if len(set(numbers)) == len(keys) else ():
             if first <= min(numbers) and max(numbers) < len(self.documents) + first:
@@ -192,6 +221,11 @@ class Aligner:
         if not all(key in self._position_of for key in ids):
             return None
         return Pairing([self._position_of[key] for key in ids], f"the ids in {column!r}", column)
+
+    def _as_bare_ids(self, keys: list[str], column: Any) -> Pairing | None:
+        """The ids share a start too, as "doc-7" and "doc-12" do."""
+        ids = dict(zip(_without_shared_parts(list(self._position_of)), self._position_of, strict=True))
+        return self._as_ids([ids[key] for key in keys], column) if ids.keys() >= set(keys) else None
 
     def _by_words(self, column: Any, candidates: list[list[int]]) -> Pairing:
         """Rows in the data's order stay so. Documents with the same text take their rows in turn."""

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from keybench.collector import collector_paused
 from keybench.data.model import Dataset, Document
 from keybench.data.predictions import batches
-from keybench.data.predictions.alignment import Aligner, in_documents_order
+from keybench.data.predictions.alignment import Aligner, in_documents_order, with_inner_columns
 from keybench.data.predictions.answers import cleaning_note, parse_answers, raised
 from keybench.data.predictions.columns import (
     OWN_COLUMNS,
@@ -100,8 +100,9 @@ class PredictionReader:
         taken = (*columns, *id_columns, *OWN_COLUMNS)
         others = [name for name in (rows[0].values if rows else ()) if name not in taken]
 
-        pairing = Aligner(rows, self.dataset.documents, place, len(documents)).pair(
-            id_columns, others, options.id
+        keyed_rows, keys = with_inner_columns(rows, others)
+        pairing = Aligner(keyed_rows, self.dataset.documents, place, len(documents)).pair(
+            id_columns, keys, options.id
         )
         if not id_columns or pairing.are_row_numbers:
             notes.append(f"The predictions were paired with the documents by {pairing.basis}.")
