@@ -15,6 +15,7 @@ import numpy as np
 from keybench.data.catalog.named_sets import load_dataset
 from keybench.metrics.porter import porter
 from keybench.metrics.rouge.table import rouge_table
+from keybench.text.sentences import split_sentences
 
 TYPES = ["rouge1", "rouge2", "rougeL", "rougeLsum"]
 PAIRS = 20_000
@@ -56,11 +57,11 @@ def row(work: str, peer: str, ours_s: float, peer_s: float, target: float | None
     }
 
 
-def distinct_pairs(abstracts: list[list[str]], peers: list[str]) -> list[dict]:
-    """Two texts of three sentences from one abstract, about 80 words each. No text comes twice."""
+def distinct_pairs(kind: str, documents: list[list[str]], peers: list[str]) -> list[dict]:
+    """Two texts of three sentences from one document, about 70 words each. No text comes twice."""
     chance, seen, texts = random.Random(0), set(), []
     while len(texts) < 2 * PAIRS:
-        sentences = chance.choice(abstracts)
+        sentences = chance.choice(documents)
         pair = {"\n".join(chance.sample(sentences, min(3, len(sentences)))) for _ in range(2)}
         if len(pair) == 2 and seen.isdisjoint(pair):
             seen |= pair
@@ -72,7 +73,14 @@ def distinct_pairs(abstracts: list[list[str]], peers: list[str]) -> list[dict]:
         repeats, target = (1, 25) if peer == "rouge-score" else (3, 2)
         peer_s, scores = fastest(lambda peer=peer: peer_scores(peer, summaries, references), repeats)
         rows.append(
-            row(f"ROUGE, {PAIRS:,} distinct pairs", peer, ours_s, peer_s, target, ours - f_values(scores))
+            row(
+                f"ROUGE, {PAIRS:,} distinct pairs from {kind}",
+                peer,
+                ours_s,
+                peer_s,
+                target,
+                ours - f_values(scores),
+            )
         )
     return rows
 
@@ -112,8 +120,11 @@ def measure() -> list[dict]:
     scitldr = load_dataset("scitldr")
     abstracts = [document.sources[0].split("\n") for document in [*scitldr.documents, *scitldr.train]]
     references = [document.summaries for document in scitldr.documents]
-    rows = distinct_pairs(abstracts, peers)
+    rows = distinct_pairs("abstracts", abstracts, peers)
     if "rouge-score-rs" in peers:
+        articles = (split_sentences(each.sources[0], "en") for each in load_dataset("duc2001").documents)
+        news = [[" ".join(sentence.split()) for sentence in each] for each in articles if len(each) > 3]
+        rows += distinct_pairs("news", news, ["rouge-score-rs"])
         rows.append(many_systems(abstracts[: len(references)], references))
     return [*rows, small_pair(abstracts[0][0], references[0][0])]
 

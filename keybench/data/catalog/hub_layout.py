@@ -50,7 +50,7 @@ def _stated(config: Mapping[str, Any], files: Sequence[str]) -> dict[str, list[s
     if stated is None:
         inside = _by_names([file for file in files if file.startswith(f"{folder}/" if folder else "")])
         return next(iter(inside.values())) if len(inside) == 1 else {}
-    splits = defaultdict(list)
+    splits: dict[str, list[str]] = defaultdict(list)
     for split, pattern in _patterns(stated):
         path = str(PurePosixPath(folder, pattern))
         splits[split] += [file for file in files if _matches(file, path)]

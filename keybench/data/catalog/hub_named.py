@@ -37,7 +37,7 @@ class NamedHubSplit:
 
     def sibling(self, name: str) -> "NamedHubSplit | None":
         found = self.split.sibling(name)
-        return found and NamedHubSplit(self.source, found)
+        return NamedHubSplit(self.source, found) if found else None
 
     def __iter__(self) -> Iterator[Document]:
         """Without an id column, the id is the row's position."""

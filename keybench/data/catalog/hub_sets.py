@@ -65,8 +65,8 @@ def hub_data(
     return HubData(
         _name(split),
         documents,
-        train and _Stream(train, options, task),
-        train and f"{_name(train)}/{train.name}",
+        _Stream(train, options, task) if train else None,
+        f"{_name(train)}/{train.name}" if train else None,
         (f"The data is {split}.",),
     )
 

@@ -78,11 +78,11 @@ def load_dataset(
         return _counted(dataset_of(chosen, tuple(chosen)), facts.splits[chosen.name])
     source = NamedHubSplit.find(facts.hub, chosen.name, facts.download_notice)
     dataset = dataset_of(chosen, tuple(islice(source, limit and limit + 1)))
-    train = dataset.train and source.sibling("train")  # at the same commit
+    train = source.sibling("train") if dataset.train else None  # at the same commit
     dataset = replace(
         dataset,
         train=train,
-        train_name=train and dataset.train_name,
+        train_name=dataset.train_name if train else None,
         notes=(*dataset.notes, f"{name} is {source.split}."),
     )
     is_whole = limit is None or len(dataset.documents) <= limit

@@ -64,7 +64,7 @@ class _Block:
 
     def _units(self, distances: list[int]) -> list[Ints]:
         """How many tokens of each text have another at each of these distances after them."""
-        return list(sum(np.maximum(self.lengths - distance, 0) for distance in distances))
+        return list(np.add.reduce([np.maximum(self.lengths - distance, 0) for distance in distances]))
 
     def _require_lcs_in_reach(self) -> None:
         summary, reference = self.lengths

@@ -3,7 +3,7 @@
 import logging
 import re
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain
@@ -63,6 +63,9 @@ def _is_mostly_not_ascii(text: str) -> bool:
 
 def _rouge155_stem(word: str) -> str:
     return irregular_forms().get(word) or porter(word, "rouge155")
+
+
+_STEMMERS: dict[str, Callable[[str], str]] = {"none": str, "porter": porter, "rouge155": _rouge155_stem}
 
 
 @dataclass(frozen=True)
@@ -135,10 +138,9 @@ class Tokenizer:
     def stems(self, chunks: Iterable[str]) -> tuple[list[str], Ints]:
         """The stemmed tokens of stretches without a space inside, end to end, and how many each stretch has."""
         split = list(map(self.words if self._stop_words else self._split, chunks))
-        stem = {"none": str, "porter": porter, "rouge155": _rouge155_stem}[self.stemmer]
-        return [stem(word) if len(word) > 3 else word for word in chain.from_iterable(split)], lengths_of(
-            split
-        )
+        stem = _STEMMERS[self.stemmer]
+        stems = [stem(word) if len(word) > 3 else word for word in chain.from_iterable(split)]
+        return stems, lengths_of(split)
 
     def _split(self, chunk: str) -> Sequence[str]:
         tokenizer = self.protocol.tokenizer
