@@ -83,7 +83,7 @@ def test_one_text_in_another_script_is_named_and_can_be_counted(workdir):
     run = kb.compare(["tfidf"], [*RECORDS, RUSSIAN], language="en")
     assert run.results.datasets[0].documents == 9
     assert "1 of the 9 documents in data is in another script: 'ru'" in notes_of(run)
-    with pytest.raises(InputError, match="Cyrillic script.*--language"):
+    with pytest.raises(InputError, match=r"Cyrillic script.*--language"):
         kb.compare(["tfidf"], [RUSSIAN], language="en")
 
 
