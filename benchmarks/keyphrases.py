@@ -105,10 +105,3 @@ def measure() -> Iterator[dict]:
             seconds, phrases = ranked(corpus, model)
             quality = f"F1@10 {f1(inspec, phrases)}" + f"; fitted in {fitting:.1f} s" * bool(fitting)
             yield {"work": f"`{name}`, tagged", "ours_s": seconds, "quality": quality}
-    kb.extract(texts[:1], "embedrank")
-    seconds, phrases = timed(lambda: kb.extract(texts[:50], "embedrank"), repeats=1)
-    yield {
-        "work": "`embedrank`, the first 50, raw",
-        "ours_s": seconds,
-        "quality": f"F1@10 {f1(inspec, phrases)}",
-    }
