@@ -37,6 +37,8 @@ def _interrupts_postponed() -> Iterator[None]:
 
 def _start_worker(parent: int) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # for Windows, which has no signal mask
+    # loky takes a worker that grows by 300 MB for a leak, and replaces it with a warning. A fit grows by more.
+    loky.process_executor._MAX_MEMORY_LEAK_SIZE = sys.maxsize
     threading.Thread(target=_end_with, args=(parent,), daemon=True).start()
 
 

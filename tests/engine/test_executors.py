@@ -195,6 +195,18 @@ def test_ctrl_c_during_a_submission_waits_for_its_end(monkeypatch):
     assert signal.SIGINT not in signal.pthread_sigmask(signal.SIG_BLOCK, [])
 
 
+def test_a_worker_that_grows_is_not_replaced():
+    def grow():
+        os.held = b"x" * 400_000_000
+        time.sleep(1.1)  # loky looks once a second
+        return os.getpid()
+
+    workers = Workers(1)
+    processes = {workers.submit(job).result() for job in (os.getpid, grow, os.getpid)}
+    workers.kill()
+    assert len(processes) == 1
+
+
 def test_workers_start_only_when_the_work_is_worth_it(monkeypatch):
     def processes():
         executor = LocalExecutor(None)
