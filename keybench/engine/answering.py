@@ -82,7 +82,7 @@ class _Calls:
                     requests,
                     store,
                     method.batch,
-                    method.concurrency,
+                    method.calls_in_flight,
                     advance,
                     _stored,
                     allow_missing,

@@ -97,6 +97,11 @@ class Method:
         return "nothing"
 
     @property
+    def calls_in_flight(self) -> int:
+        """`concurrency`, unless another parameter rules it out."""
+        return self.concurrency
+
+    @property
     def uses_tags(self) -> bool:
         """Whether to tag ahead, in parallel and cached. `Corpus.tag` works either way."""
         return False

@@ -38,6 +38,11 @@ class ChatSettings(ModelSettings):
                 "Put the key in a variable, and give that variable's name."
             )
 
+    @property
+    def calls_in_flight(self) -> int:
+        """A model here runs in the caller's thread. In another, it would abort the process at Ctrl-C."""
+        return self.concurrency if self.base_url else 1
+
     def chat(self) -> Chat:
         """The process's one client, or its one copy of the model."""
         model = self._named_model()

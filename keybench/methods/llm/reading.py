@@ -7,8 +7,6 @@ from collections.abc import Callable, Sequence
 from functools import cache
 from typing import TypeVar
 
-import numpy as np
-
 from keybench.data.model import Document
 from keybench.data.predictions.answers import parse_keyphrases, parse_summary
 from keybench.data.tasks import Budget
@@ -87,7 +85,8 @@ def most_typical(summaries: Sequence[str], language: str) -> str:
     """The one with the highest mean ROUGE-1 F against the others."""
     others = [[*summaries[:place], *summaries[place + 1 :]] for place in range(len(summaries))]
     tokenizer = Tokenizer(SummaryProtocol(multi_reference="mean"), language)
-    return summaries[np.argmax(rouge(tokenizer, ["ROUGE-1-F"], [summaries], others)["ROUGE-1-F"].round(9))]
+    likeness = rouge(tokenizer, ["ROUGE-1-F"], [summaries], others)["ROUGE-1-F"]
+    return summaries[int(likeness.round(9).argmax())]
 
 
 def _read(

@@ -31,7 +31,8 @@ class LabelledWindows:
 
     def __init__(self, batches: Iterable[tuple[Choices, Floats]], encoder: transformer.Transformer) -> None:
         self._windows: list[Window] = []
-        tables, labels, checksums = [], [], []
+        tables: list[Table] = []
+        labels, checksums = [], []
         for choices, batch_labels in batches:
             earlier, texts = sum(map(len, tables)), [checksum(item.text) for item in choices.corpus.items]
             for window in windows_of(choices, encoder.tokenizer, encoder.window):

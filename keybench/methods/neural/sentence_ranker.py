@@ -102,5 +102,5 @@ def _labels(sentences: Sentences, documents: Sequence[Document]) -> Floats:
         [sentences.texts],
         [references[item] for item in sentences.item.tolist()],
     )
-    worth = sum(values[0] for values in scores.values())
+    worth = np.sum(list(scores.values()), axis=0)[0]
     return divide(worth, segment_reduce(np.maximum, worth, sentences.bounds)[sentences.item]) ** 2

@@ -1,5 +1,6 @@
 """Texts as an encoder reads them: in windows of word pieces, each with the spans that start in it."""
 
+from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import Any, NamedTuple
@@ -74,7 +75,7 @@ def cuts(sentence_starts: Ints, pieces: int, room: int) -> list[int]:
     """The bounds of stretches of at most `room` pieces. Only a sentence that is longer than that is divided."""
     bounds = [0]
     while (reach := bounds[-1] + room) < pieces:
-        latest = int(sentence_starts[max(np.searchsorted(sentence_starts, reach, "right") - 1, 0)])
+        latest = int(sentence_starts[max(bisect_right(sentence_starts, reach) - 1, 0)])
         bounds.append(latest if bounds[-1] < latest <= reach else reach)
     return [*bounds, pieces]
 

@@ -12,6 +12,7 @@ from keybench.errors import InputError
 from keybench.methods.registry import create_method
 from keybench.methods.state import State
 from keybench.methods.text import Answer
+from keybench.models.chat import Reply
 from tests.helpers import predict, sample_records, training_of
 from tests.mock_server import choice, completion, failure, in_turn, serving
 
@@ -229,3 +230,19 @@ def test_a_local_model_cuts_only_the_text_that_is_past_its_window(tmp_path):
     short, long = method.answer(["tide " * 9, "tide " * 900], method.context("en", None, State()))
     assert (short.flags, long.flags) == ((), ("input truncated",))
     assert short.input_tokens < 30 < 200 < long.input_tokens <= 256 - 4
+
+
+def test_a_local_model_runs_in_the_thread_that_ctrl_c_reaches(workdir, monkeypatch):
+    from tests import tiny_models
+
+    threads = set()
+
+    def replies(self, conversations, sampling):
+        threads.add(threading.current_thread())
+        return [Reply([{"text": "tide", "ending": "complete"}], [])] * len(conversations)
+
+    monkeypatch.setattr("keybench.models.local_chat.LocalChat.replies", replies)
+    kb.extract(
+        [f"The tide and the moon, {n}." for n in range(40)], "llm", model=tiny_models.chat(workdir / "chat")
+    )
+    assert threads == {threading.current_thread()}
