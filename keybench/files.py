@@ -18,7 +18,7 @@ def bundled(name: str) -> Path:
     return installed if installed.is_dir() else PACKAGE.parent / name
 
 
-def absolute(path: str | Path) -> Path:
+def absolute(path: str | os.PathLike[str]) -> Path:
     return Path(os.path.expanduser(path)).absolute()  # noqa: PTH111 (pathlib's raises for an unknown user)
 
 

@@ -132,7 +132,8 @@ def _settings(values: Mapping[str, Any]) -> tuple[Settings, CorrelationSettings]
     for name in values.keys() - {*_AS_IN_A_RUN, *own_names}:
         raise unknown_name("setting of correlate", name, [*_AS_IN_A_RUN, *own_names])
     settings = settings_from({name: value for name, value in values.items() if name in _AS_IN_A_RUN})
-    if replace(settings.read, **dict.fromkeys(_OF_A_FILE)) != ReadOptions():
+    unset: dict[str, Any] = dict.fromkeys(_OF_A_FILE)
+    if replace(settings.read, **unset) != ReadOptions():
         raise InputError(f"Here `read` takes {', '.join(_OF_A_FILE)}. Name a column with columns.ROLE=NAME.")
     own = {name: value for name, value in values.items() if name in own_names and value is not None}
     if isinstance(own.get("aspects"), str):

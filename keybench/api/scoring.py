@@ -128,7 +128,7 @@ def _documents(
         raise InputError("There are no predictions to score.")
     gold = _gold(task, lists["references"]) if "references" in lists else [None] * size
     return [
-        Document(str(at), (text,), **{task: own})
+        Document(str(at), (text,)).with_gold(task, own)
         for at, (text, own) in enumerate(zip(lists.get("sources") or [""] * size, gold, strict=True))
     ]
 

@@ -149,7 +149,8 @@ def _apply(
             corpus = analyzer.analyze([item.without_title() for item in corpus.items])
         return [(each, analyzer.language) for each in apply_to_corpus(method, state, corpus, budget)]
 
-    documents, found = as_documents(texts), {}
+    documents = as_documents(texts)
+    found: dict[int, tuple[Prediction, str]] = {}
     if stated or model or not documents:
         analyzer = analyzer_for(stated)
         for note in check_language("the input", documents, analyzer.language):

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from keybench.data.tasks import TASK_FACTS, Budget, Task, Unit
 
@@ -84,6 +84,9 @@ class Document:
     def references(self) -> list[str]:
         """The summaries that aren't blank."""
         return [text for text in self.summaries or () if text.strip()]
+
+    def with_gold(self, task: Task, gold: Any) -> "Document":
+        return replace(self, **{task: gold})
 
     def without_gold(self) -> "Document":
         return replace(self, keyphrases=None, summaries=None, columns=(), published_text=None)

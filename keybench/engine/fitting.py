@@ -148,7 +148,7 @@ class _Recipe:
                     advance(worked.documents)
                     yield worked.result
 
-        language, shared = analysis.analyzer.language, analysis.resources.executor and spread
+        language, shared = analysis.analyzer.language, spread if analysis.resources.executor else None
         training = Training(
             documents, analyze, language, self.budget, self.seed, self.gold_stemmer, workspace, shared
         )

@@ -68,7 +68,7 @@ class _DatasetRun:
             Analysis(comparison.analyzer, self.dataset.task, resources) if comparison.analyzer else None
         )
         self.executor = resources.executor or Executor()
-        self.fitter = self.analysis and Fitter(comparison, settings, self.analysis)
+        self.fitter = Fitter(comparison, settings, self.analysis) if self.analysis else None
 
     def add_to(self, results: Results) -> None:
         facts, scoreboard = dataset_facts(self.comparison), Scoreboard(self.comparison)

@@ -33,7 +33,7 @@ def within_rows(x: Floats, y: Floats) -> Floats:
         tied = rounded(grid)
         signs = np.nan_to_num(np.sign(tied[:, :, None] - tied[:, None, :]))
         means = quotient(np.nansum(grid, axis=1), (~np.isnan(grid)).sum(axis=1))
-        centred = np.nan_to_num(grid - means[:, None]) * signs.any(axis=(1, 2))[:, None]
+        centred = np.nan_to_num(grid - means[:, None]) * signs.any(axis=(1, 2)).reshape(-1, 1)
         return [centred, signs.sum(axis=2), signs.reshape(len(grid), -1)]
 
     def cosine(a: Floats, b: Floats) -> Floats:

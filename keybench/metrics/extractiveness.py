@@ -86,7 +86,7 @@ class Novel(_Copying):
 
     family = "novel"
     scale = 100
-    citations = ()
+    citations = ()  # type: ignore[assignment]
 
     def rows(self, batch: Batch) -> Floats:
         n = int(self.name.removeprefix("novel-"))

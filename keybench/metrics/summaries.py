@@ -139,7 +139,7 @@ def _nist_weights(setup: Setup) -> NistWeights:
 
 class Nist(_TranslationMetric):
     aggregation = "nist"
-    placement = "main"  # its weights come from the whole data set
+    placement = "main"  # type: ignore[assignment]  # its weights come from the whole data set
     scale = 1
     citations = ("doddington2002",)
 

@@ -79,7 +79,11 @@ def save_baseline(run: Results, destination: Path, keep_counts: bool = False) ->
             f"The run holds scores alone, so {destination} can't keep counts. Update from a whole run."
         )
     scored = {score[:3] for score in run.scores}
-    gaps = [Score(*place, *[math.nan] * 3, 0, "") for place in _every_place(run) if place not in scored]
+    gaps = [
+        Score(*place, math.nan, math.nan, math.nan, 0, "")
+        for place in _every_place(run)
+        if place not in scored
+    ]
     timeless = replace(
         run,
         datasets=[

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 from unicodedata import normalize
@@ -205,7 +204,7 @@ class _Table:
                 )
             merged[key] = tuple(known or given for known, given in pairs)
         documents = [
-            replace(Document(key, sources or ("",)), **{task: gold or None})
+            Document(key, sources or ("",)).with_gold(task, gold or None)
             for key, (sources, gold) in merged.items()
         ]
         return documents, _numbered(ids)

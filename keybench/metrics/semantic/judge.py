@@ -83,7 +83,7 @@ class Judge(ChatSettings, Metric):
             )
 
     @property
-    def needs(self) -> tuple[str, ...]:
+    def needs(self) -> tuple[str, ...]:  # type: ignore[override]
         return tuple(
             need for need, field in (("gold", "{reference}"), ("source", "{source}")) if field in self.prompt
         )

@@ -82,9 +82,8 @@ class Nli(SourceMetric):
             probabilities, are_cut = model.label_probabilities(pairs)
             highest = np.reshape(probabilities, (len(claims), len(premises), -1)).max(axis=1)
             scores = highest[:, entailment] - highest[:, contradiction]
-            yield list(
-                zip(scores.tolist(), np.reshape(are_cut, (len(claims), -1)).any(axis=1).tolist(), strict=True)
-            )
+            was_cut = map(any, np.reshape(are_cut, (len(claims), -1)))
+            yield list(zip(scores.tolist(), was_cut, strict=True))
 
     def _outputs(self, own_labels: Mapping[int, str]) -> list[int]:
         """The places of entailment and contradiction, which differ between models."""

@@ -48,7 +48,8 @@ def wording(text: str) -> str:
 
 
 def _show(nodes: Sequence[Any], shown: Wording) -> None:
-    for before, node in pairwise([None, *filter(None, nodes)]):
+    padded: list[Any] = [None, *filter(None, nodes)]
+    for before, node in pairwise(padded):
         match type(node).__name__:
             case "LatexSpecialsNode" if node.specials_chars == "~":
                 shown.put(node.pos, " ")

@@ -73,7 +73,8 @@ def wording(text: str) -> str:
 def _pieces(tokens: list[Any]) -> Iterator[tuple[list[int], str]]:
     """The texts to show, in order, each with its range of lines."""
     lines = [0, 0]
-    for before, token in pairwise([None, *tokens]):
+    padded: list[Any] = [None, *tokens]
+    for before, token in pairwise(padded):
         lines = token.map or lines
         if token.type == "inline":
             yield from ((lines, child.content) for child in token.children if child.type in _SHOWN)

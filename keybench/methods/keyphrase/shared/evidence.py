@@ -34,7 +34,8 @@ class Phrases:
 
     def count(self, flags: Flags) -> Floats:
         """(occurrences,) to (candidates,)."""
-        return np.bincount(self.candidates.occurrences.candidate, flags, len(self.candidates))
+        counts = np.bincount(self.candidates.occurrences.candidate, flags, len(self.candidates))
+        return np.asarray(counts, np.float64)
 
     def share(self, flags: Flags) -> Floats:
         return self.count(flags) / self.candidates.count
