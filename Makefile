@@ -2,6 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
 PUBLISHED := scores.csv significance.csv table.csv table.tex references.bib plots
+EXPERIMENTS ?= keyphrases summaries generation models
 PEERS := rapid-textrank rouge-score-rs sumy textacy
 
 .PHONY: run test lint regression bench docs comparison weights
@@ -29,10 +30,10 @@ bench: .venv/has-all
 
 # Only scores, tables and plots are kept: the run's other files hold source text, predictions or fitted weights.
 comparison: .venv/has-all
-	for task in keyphrases summaries; do \
-	    rm -rf results/$$task && $(BIN)/keybench run experiment=$$task --out results/$$task && \
-	    rm -rf results/comparison/$$task && mkdir -p results/comparison/$$task && \
-	    (cd results/$$task && cp -r $(PUBLISHED) ../comparison/$$task) || exit 1; \
+	for name in $(EXPERIMENTS); do \
+	    rm -rf results/$$name && $(BIN)/keybench run experiment=$$name --out results/$$name && \
+	    rm -rf results/comparison/$$name && mkdir -p results/comparison/$$name && \
+	    (cd results/$$name && cp -r $(PUBLISHED) ../comparison/$$name) || exit 1; \
 	done
 
 # TUNING is a folder with the collections that are no named data sets. docs/keyphrase-methods.md lists them.
