@@ -7,6 +7,6 @@ limit: 100
 top: 10
 metrics: [F1@10, F1@5, SemF1]
 metric:
-  semantic: {model: sentence-transformers/all-mpnet-base-v2}
+  sem: {model: sentence-transformers/all-mpnet-base-v2}
 report:
   baseline: tfidf
