@@ -8,14 +8,14 @@ from keybench.data.model import Document, System
 from keybench.data.tasks import Budget
 from keybench.engine.analysis import Analysis
 from keybench.engine.answering import answer_all
-from keybench.engine.direct import apply_directly, predict_naming, tell_flags, with_flags_told
+from keybench.engine.direct import apply_directly, documents_of, predict_naming, tell_flags, with_flags_told
 from keybench.engine.fitting import Fit, fit_method
 from keybench.engine.material import Material
 from keybench.engine.resources import Resources, open_resources
 from keybench.engine.sources import Source
 from keybench.engine.systems import FittedSystem
 from keybench.errors import InputError
-from keybench.methods.base import Batch, Method, Prediction
+from keybench.methods.base import Method, Prediction
 from keybench.methods.registry import label_of
 from keybench.methods.state import State
 from keybench.methods.text import TextMethod
@@ -50,19 +50,20 @@ def apply_to_documents(
         )
     predictions = []
     with progress("Working", len(documents)) as advance:
-        for batch in analysis.batches(documents):
-            predictions += predict_naming(method, state, batch, budget)
-            advance(len(batch.documents))
+        for corpus, batch in analysis.batches(documents):
+            predictions += predict_naming(method, state, corpus, [each.id for each in batch], budget)
+            advance(len(batch))
     analysis.forget_batches()
     return with_flags_told(predictions)
 
 
 def apply_to_corpus(method: Method, state: State | None, corpus: Corpus, budget: Budget) -> list[Prediction]:
     """The same for texts that the caller has analyzed."""
-    documents = [Document(str(number), (item.text,)) for number, item in enumerate(corpus.items, 1)]
+    ids = list(map(str, range(1, len(corpus) + 1)))
     if isinstance(method, TextMethod):
-        return apply_to_documents(method, state, documents, Analyzer(language=corpus.language), budget)
-    return apply_directly(method, state, Batch(corpus, documents), budget)
+        analyzer = Analyzer(language=corpus.language)
+        return apply_to_documents(method, state, documents_of(corpus, ids), analyzer, budget)
+    return apply_directly(method, state, corpus, ids, budget)
 
 
 def _answers(

@@ -1,6 +1,6 @@
 """Graphs of a whole batch as one block-diagonal sparse matrix, and the one PageRank."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Annotated
 
 import numpy as np
@@ -16,12 +16,14 @@ Damping = Annotated[float, Range(0, 0.98)]
 _TOLERANCE = 1e-6  # on the change of one item's scores, which sum to 1
 _STEPS_PER_CHECK = 4
 _MOST_CHECKS = 250
+_USUAL_EIGENVALUE = 0.85  # the second largest of a word graph; any other only converges more slowly
 
 
 @dataclass(frozen=True)
 class Graph:
     weights: sparse.csr_array | sparse.coo_array  # [i, j] weighs the edge from j to i; none is negative
     bounds: Ints  # each item's first node, and then the total
+    is_symmetric: bool = field(default=False, kw_only=True)
 
 
 @dataclass(frozen=True)
@@ -67,8 +69,9 @@ def word_graph(corpus: Corpus, window: int, *, weighted: bool = True, directed: 
     if not weighted:
         weights = weights.tocsr()
         weights.data[:] = 1
+    bounds = bounds_of_owners(item[first], len(corpus))
     return WordGraph(
-        weights, bounds_of_owners(item[first], len(corpus)), tokens, node, tokens[first], len(corpus.word)
+        weights, bounds, tokens, node, tokens[first], len(corpus.word), is_symmetric=not directed
     )
 
 
@@ -93,8 +96,13 @@ def pagerank(graph: Graph, teleport: Floats | None = None, damping: float = 0.85
     elif teleport.ndim > 1:
         weights = weights.tocsr()
     scores = scaled(np.where(segment_sum(teleport, bounds)[item] > 0, teleport, 1.0))
-    restart = (1 - damping) * scores
-    passed_on = divide(damping, np.ones(len(item)) @ weights).reshape(-1, *[1] * (scores.ndim - 1))
+    # A symmetric graph has real eigenvalues, so each step may overshoot, and fewer are needed
+    # (Golub and Varga, 1961).
+    momentum = 2 / (1 + (1 - (_USUAL_EIGENVALUE * damping) ** 2) ** 0.5) - 1 if graph.is_symmetric else 0
+    previous, restart = scores, (1 + momentum) * (1 - damping) * scores
+    passed_on = divide((1 + momentum) * damping, np.ones(len(item)) @ weights).reshape(
+        -1, *[1] * (scores.ndim - 1)
+    )
 
     sizes = np.diff(bounds)
     starts, sizes = bounds[:-1][sizes > 0], sizes[sizes > 0]
@@ -102,9 +110,11 @@ def pagerank(graph: Graph, teleport: Floats | None = None, damping: float = 0.85
     multiplied = len(starts)  # the items whose edges are still in `weights`
     for check in range(1, _MOST_CHECKS + 1):
         for _ in range(_STEPS_PER_CHECK):
-            previous, scores = scores, weights @ (scores * passed_on)
-            scores += restart
-        change = np.add.reduceat(np.abs(scores - previous), starts).reshape(len(starts), -1).max(1)
+            following = weights @ (scores * passed_on)
+            following += restart - momentum * previous if momentum else restart
+            older, previous, scores = previous, scores, following
+        # Over two steps: with momentum, a single one can stand still.
+        change = np.add.reduceat(np.abs(scores - older), starts).reshape(len(starts), -1).max(1)
         closing = is_open & ((change < _TOLERANCE) | (check == _MOST_CHECKS))
         if closing.any():
             nodes = np.repeat(closing, sizes)
