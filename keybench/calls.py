@@ -126,7 +126,10 @@ class _Caller:
             raise refusals[0]
 
     def _call(self, inputs: list[Any]) -> Any:
-        return listed(self._function(inputs))
+        try:
+            return listed(self._function(inputs))
+        except SystemExit as stop:  # which would end the run without scores, and perhaps with status 0
+            raise SetupError(f"it called sys.exit({stop.code!r}).") from stop
 
     def _sleep(self, seconds: float) -> None:
         if self._stop.wait(seconds):

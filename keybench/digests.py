@@ -4,15 +4,25 @@ import ast
 import dis
 import inspect
 import json
+import re
+import weakref
 from collections.abc import Iterator
 from contextlib import suppress
+from enum import Enum
 from functools import cached_property, partial
 from hashlib import sha256
 from pathlib import PurePath
-from types import CodeType, FunctionType, MethodType
+from types import BuiltinMethodType, CodeType, FunctionType, MethodType, ModuleType
 from typing import Any
 
+import numpy as np
+
+from keybench.redaction import is_secret
+
 _CONSTANT = (str, bytes, int, float, type(None), PurePath)
+_DEEPEST = 4  # objects and containers within each other
+
+_first_seen: dict[int, tuple[Any, str]] = {}  # by id, with what keeps that id from passing to another object
 
 
 def digest(*values: Any) -> str:
@@ -48,7 +58,9 @@ def _contents(value: Any) -> Iterator[Any]:
     if isinstance(value, partial):
         yield from (value.func, value.args, *map(repr, value.keywords.items()))
     elif isinstance(value, MethodType):
-        yield from (value.__func__, value.__self__)
+        yield from (value.__func__, value.__self__, type(value.__self__))
+    elif isinstance(value, BuiltinMethodType):
+        yield from (value.__name__, value.__self__)
     elif isinstance(value, property | cached_property):
         yield value.fget if isinstance(value, property) else value.func
     elif isinstance(value, type):
@@ -67,8 +79,48 @@ def _contents(value: Any) -> Iterator[Any]:
     elif _is_users(type(value)) and callable(value):
         yield from (
             type(value),
-            tuple(each for each in vars(value).values() if isinstance(each, str | float)),
+            tuple(each for each in getattr(value, "__dict__", {}).values() if isinstance(each, str | float)),
+            _as_first_seen(value),
         )
+    else:
+        yield _as_first_seen(value)
+
+
+def _as_first_seen(value: Any) -> str:
+    """What a container or an object held when it was first met. What calls add later is a count or a memo."""
+    if id(value) not in _first_seen:
+        try:
+            holder: Any = weakref.ref(
+                value, partial(_first_seen.pop, id(value))
+            )  # a model can still be freed
+        except TypeError:
+            holder = value
+        _first_seen[id(value)] = holder, digest(_settings(value, _DEEPEST))
+    return _first_seen[id(value)][1]
+
+
+def _settings(value: Any, depth: int) -> Any:
+    """As JSON values that are the same in every process. An object shows its public attributes."""
+    if isinstance(value, (*_CONSTANT, Enum, np.generic)):
+        return repr(value)
+    if isinstance(value, re.Pattern):
+        return repr(value.pattern), value.flags
+    if isinstance(value, ModuleType | type) or inspect.isroutine(value):
+        return getattr(value, "__qualname__", None) or getattr(value, "__name__", "")
+    if not depth:
+        return type(value).__name__
+    inner = partial(_settings, depth=depth - 1)
+    if isinstance(value, np.ndarray):
+        return inner(value.tolist()) if value.dtype.hasobject else sha256(value.tobytes()).hexdigest()
+    if isinstance(value, dict):
+        return sorted(json.dumps([inner(key), inner(entry)]) for key, entry in list(value.items()))
+    if isinstance(value, set | frozenset):
+        return sorted(json.dumps(inner(entry)) for entry in value)
+    if isinstance(value, list | tuple):
+        return list(map(inner, value))
+    held = getattr(value, "__dict__", {}).items()
+    public = {name: entry for name, entry in held if not str(name).startswith("_")}
+    return type(value).__name__, _settings(public, depth)
 
 
 def _surroundings(function: FunctionType) -> Iterator[Any]:
@@ -78,13 +130,18 @@ def _surroundings(function: FunctionType) -> Iterator[Any]:
     names = [*dict.fromkeys(step.argval for step in steps if step.opname == "LOAD_GLOBAL")]
     for name, cell in zip(function.__code__.co_freevars, function.__closure__ or (), strict=True):
         with suppress(ValueError):  # not yet bound
-            yield None if name in assigned else cell.cell_contents
+            yield from () if name in assigned else _with_own_class(cell.cell_contents, function)
     for name in names:
         value = None if name in assigned else function.__globals__.get(name)
-        if isinstance(value, _CONSTANT) or getattr(value, "__module__", None) == function.__module__:
-            yield value
-        else:
-            yield from _assignments(function, {name})
+        is_own = getattr(value, "__module__", None) == function.__module__
+        if isinstance(value, _CONSTANT) or is_own:
+            yield from _with_own_class(value, function)
+        else:  # a notebook has no source, and a loop or an import is no assignment
+            yield from list(_assignments(function, {name})) or [_as_first_seen(value)]
+
+
+def _with_own_class(value: Any, function: FunctionType) -> tuple[Any, ...]:
+    return (value, type(value)) if type(value).__module__ == function.__module__ else (value,)
 
 
 def _assignments(function: FunctionType, names: set[str]) -> Iterator[str]:
@@ -99,6 +156,9 @@ def _assignments(function: FunctionType, names: set[str]) -> Iterator[str]:
         if is_assignment and any(isinstance(node.ctx, ast.Store) and node.id in names for node in used):
             names.update(node.id for node in used)
             yield ast.unparse(statement)
+            # A constant may come from the command line. A new API key is no reason to ask again.
+            values = (function.__globals__.get(node.id) for node in used if not is_secret(node.id))
+            yield from (repr(value) for value in values if isinstance(value, _CONSTANT))
 
 
 def _instructions(code: CodeType) -> Iterator[dis.Instruction]:

@@ -140,7 +140,7 @@ def _convert(annotation: Any, value: Any) -> Any:
         if any(type(value) is type(option) and value == option for option in arguments):
             return value
     elif origin in (tuple, list):
-        if isinstance(value, list | tuple):
+        if isinstance(value, list | tuple | range):
             return origin(_convert(arguments[0], entry) for entry in value)
     elif origin in (dict, Mapping):
         if isinstance(value, Mapping):

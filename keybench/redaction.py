@@ -6,7 +6,10 @@ from collections.abc import Mapping
 from typing import Any
 
 HIDDEN = "***"
-_SHORTEST_SECRET = 8  # a shorter value can't be told from a word of the message around it
+_SHORTEST_SECRET = (
+    8  # a shorter value may be part of another word, so it is hidden only where it stands alone
+)
+_SHORTEST_GIVEN = 4
 _SECRET_NAME = re.compile(
     r"(?:^|_)(?:(?:api|access|secret|private|auth|openai|subscription)_?key|secret|password|passwd|pwd|passphrase"
     r"|credentials?|authorization|bearer|cookie)$|^(?:key|auth|token)$"
@@ -33,6 +36,8 @@ def without_secrets(text: str) -> str:
     for secret in sorted(known, key=len, reverse=True):
         if len(secret) >= _SHORTEST_SECRET:
             text = text.replace(secret, HIDDEN)
+        elif len(secret) >= _SHORTEST_GIVEN and secret in _given:
+            text = re.sub(rf"(?<!\w){re.escape(secret)}(?!\w)", HIDDEN, text)
     return _without_passwords(text)
 
 

@@ -16,7 +16,9 @@ from keybench.errors import InputError
 from keybench.methods.base import Prediction, flags_of, no_answer
 from keybench.methods.records import prediction_from, prediction_record
 from keybench.methods.text import Answer, TextMethod, as_answer
+from keybench.parameters import plain
 from keybench.progress import progress
+from keybench.redaction import redacted
 from keybench.store import Store
 
 
@@ -33,6 +35,7 @@ def answer_all(
     allow_missing: bool = False,
 ) -> list[Answered]:
     """One for each document, or a `CallError`. What they took is added to the system's usage and flags."""
+    redacted(plain(system.method))  # so that no message can show its secrets
     kind = _TextCalls if isinstance(system.method, TextMethod) else _CorpusCalls
     calls = kind(system, documents, analysis, budget)
     stored = calls.stored_answers(allow_missing)

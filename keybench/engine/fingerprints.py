@@ -48,7 +48,7 @@ def method_key(method: Method) -> str | None:
         return None
     kind, files = type(method), [path_digest(path) for path in paths_in(method)]
     # A user's module is left out: its name differs between a script and an import of it.
-    code = code_digest(kind), kind.__qualname__, name_of(method)
+    code = code_digest((kind, getattr(kind, "function", None))), kind.__qualname__, name_of(method)
     return digest(code, method.version, decisive(method), files, method.outside_inputs())
 
 

@@ -142,7 +142,7 @@ class Metric:
 def _store(setup: Setup, identity: int) -> Store:
     """The values that were kept for the setup's metric of that `id`; a user's class need not be hashable."""
     metric = next(each for each in setup.metrics if id(each) == identity)
-    parameters = redacted(metric.parameters())
+    parameters = metric.parameters()  # secrets too: a name such as `key` only suggests one
     code = code_digest((metric.definition(), *parameters.values()))
     key = digest(str(metric.version), metric.aggregation, code, _spelled(parameters))
     return Store(setup.cache and setup.cache / f"metric-{key}.jsonl")

@@ -2,11 +2,14 @@
 
 import asyncio
 import importlib
+import re
+import sys
 import threading
 import time
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
+from types import SimpleNamespace
 from urllib.error import HTTPError
 
 import numpy as np
@@ -297,3 +300,69 @@ def test_a_line_that_a_kill_cut_short_costs_one_batch(workdir):
     file.write_bytes(file.read_bytes()[:-20])
     for _ in range(2):
         assert (compare(first_words).scores.value[0], len(asked)) == (1, 16)
+
+
+class Picker:
+    def __init__(self, place):
+        self.place, self.calls = place, 0
+
+    def pick(self, text):
+        self.calls += 1
+        return [text.split()[self.place]]
+
+
+class CallablePicker(Picker):
+    __call__ = Picker.pick
+
+
+def with_list(place):
+    places = [place]
+    return lambda text: [text.split()[places[0]]]
+
+
+def with_model(place):
+    pipeline = SimpleNamespace(model=SimpleNamespace(weights=np.array([place])))
+    return lambda text: [text.split()[pipeline.model.weights[0]]]
+
+
+def with_pattern(place):
+    return re.compile([r"^\w+", r"\w+\.$"][place]).findall
+
+
+def in_a_notebook(place):
+    cells = {"__name__": "notebook", "SETTINGS": {"place": place}}
+    return eval("lambda text: [text.split()[SETTINGS['place']]]", cells)
+
+
+@pytest.mark.parametrize(
+    "make",
+    [lambda place: Picker(place).pick, CallablePicker, with_list, with_model, with_pattern, in_a_notebook],
+)
+def test_functions_that_hold_different_objects_keep_their_own_answers(make):
+    methods = [kb.method(version="1")(make(place)) for place in (0, 1)]
+    assert [compare(method).scores.value[0] for method in methods] == [1, 0]
+
+
+def test_an_object_that_counts_its_calls_is_not_asked_again():
+    first, second = Picker(0), Picker(0)
+    for picker in (first, first, second):
+        compare(kb.method(version="1")(picker.pick))
+    assert (first.calls, second.calls) == (12, 0)
+
+
+def test_a_method_that_exits_fails_like_any_other():
+    assert "sys.exit(0)" in failure(lambda text: sys.exit(0))
+
+
+@pytest.mark.parametrize("secret", ["sk-0123456789", "hunter2"])
+def test_a_secret_default_is_hidden_in_a_failure(secret):
+    def guarded(text, password=secret):
+        raise ValueError(f"{password} is wrong")
+
+    with pytest.raises(kb.InputError, match=r"\*\*\* is wrong"):
+        kb.extract("The tide turns.", method=guarded)
+    assert "*** is wrong" in failure(guarded)
+
+
+def test_seeds_may_be_a_range():
+    assert compare(lambda text, seed: [text.split()[seed]], seeds=range(2)).scores.value[0] == 0.5

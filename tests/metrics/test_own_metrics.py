@@ -304,3 +304,12 @@ def test_a_signature_is_short_and_the_same_in_every_process():
     assert signature.index("a") < signature.index("b")
     assert "0x" not in signature
     assert "Rate" not in signature
+
+
+def test_a_parameter_that_is_named_like_a_secret_brings_no_stale_value():
+    @metric(version="1")
+    def looked_up(document, prediction, key="a"):
+        return len(key)
+
+    assert values(looked_up) == [1, 1]
+    assert values(looked_up, metric={"looked_up": {"key": "abc"}}) == [3, 3]
