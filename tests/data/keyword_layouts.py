@@ -22,6 +22,7 @@ LABELLED = {
     "one a paragraph": lambda phrases: "Keywords\n\n" + "\n\n".join(_capitals(phrases)),
     "bullets": lambda phrases: "## Keywords\n" + _each("\n- {}", phrases),
     "numbers": lambda phrases: "KEYWORDS" + _each("\n{number}. {}", phrases),
+    "a label each": lambda phrases: _each("Keyword {number}: {}\n", phrases).strip(),
     "wrapped": lambda phrases: _wrapped("Keywords: " + "; ".join(phrases)),
     "wrapped capitals": lambda phrases: _wrapped("Keywords: " + ", ".join(_capitals(phrases)) + "."),
     "ieee": lambda phrases: _wrapped("Index Terms—" + ", ".join(phrases) + "."),

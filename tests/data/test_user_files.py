@@ -202,6 +202,8 @@ def test_records_in_memory_give_the_same_documents(records):
         ("今日は天気がいいので、公園を散歩します。", "cp932"),
         ("Луна вызывает приливы и отливы.", "cp1251"),
         ("a", "utf-8"),
+        ("x ~{ab~} y ~{<:Ky2;~}", "ascii"),
+        ("+/v8 hello", "ascii"),
         ("a\nb\nc\n", "utf-8"),
         ("é", "utf-8"),
         ("plain text " * 30_000 + "café", "utf-8"),
@@ -484,3 +486,15 @@ def test_linked_folders_are_read_and_loops_are_not(tmp_path):
     (data / "more").symlink_to(other)
     (other / "back").symlink_to(data)
     assert [document.id for document in read_documents(data)] == ["a", "more/b"]
+
+
+@pytest.mark.parametrize("cell", ["R&amp;D; tides", "R&#38;D, tides", "• R&D • tides"])
+def test_entities_and_bullets_are_no_part_of_a_phrase(cell):
+    [document] = documents_from_records([{"text": "Tides.", "keywords": cell}])
+    assert document.keyphrases == (("R&D",), ("tides",))
+
+
+def test_short_lines_that_may_be_headlines_are_not_taken_for_phrases():
+    records = [{"text": "A storm.", "target": "Storm hits coast\nCouncil approves new walls"}]
+    with pytest.raises(InputError, match=r"task=keyphrases\|summaries"):
+        dataset_from_documents("own", documents_from_records(records), "en")

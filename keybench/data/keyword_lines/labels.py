@@ -47,7 +47,7 @@ _IN_A_SENTENCE = re.compile(
     r"\b(?:the|these|those|following|using|with|as|of|for|and|by|its|their|our|search|les|des|las)\Z"
 )
 _CLOSING = re.compile(
-    r"(?: ?\([^()\n]{1,20}\))?(?P<marks>[ \xa0\u3000*_)\]}】]{0,40}+)"
+    r"(?: ?\([^()\n]{1,20}\)| ?\d{1,2}(?=:))?(?P<marks>[ \xa0\u3000*_)\]}】]{0,40}+)"
     r"(?:(?P<colon>[:：{]-?|(?=\n))|(?P<dash>[—–―=|\t]+|-++(?!based|driven|only))|\.)?[ \xa0*_}]*+"
 )
 

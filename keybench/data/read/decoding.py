@@ -4,6 +4,7 @@ import logging
 import tarfile
 import zipfile
 import zlib
+from functools import partial
 from pathlib import Path, PurePath
 
 from keybench.data.read.decisions import Decisions
@@ -35,7 +36,9 @@ def decode(
     """
     import chardet
 
-    chosen = encoding or chardet.detect(content, max_bytes=len(content) + 1)["encoding"]
+    # UTF-7 and HZ are written in ASCII, so that a plain text with "+" or "~{" could pass for them.
+    detect = partial(chardet.detect, max_bytes=len(content) + 1, exclude_encodings=("utf-7", "hz"))
+    chosen = encoding or detect(content)["encoding"]
     if chosen is None:
         raise InputError(f"{place} is not plain text. Save it as UTF-8 text, or name its --encoding.")
     try:

@@ -16,6 +16,7 @@ _BETWEEN_PHRASES = re.compile(r"[;；|\t\n]")
 _COMMA = re.compile("[,，、]")
 _CITATION = re.compile(r"\((?:19|20)\d\d\)|\b10\.\d{4,9}/|https?://|\bpp?\. ?\d|(?:19|20)\d\d, [A-Z]")
 _PHRASE_WORDS, _SUMMARY_WORDS = 4, 6  # the most in a usual phrase, and the fewest in a usual headline
+_HEADLINE_WORDS = 3  # the fewest in any, as in "Storm hits coast"
 
 
 def gold_kind(values: Sequence[Any]) -> Task | None:
@@ -59,5 +60,6 @@ def _kind(entries: list[str]) -> Task | None:
             return "summaries" if sum(map(words_in, pieces)) > 2 * _PHRASE_WORDS else None
     words = median(map(words_in, pieces))
     if len(pieces) > 1 and words <= _PHRASE_WORDS and max(map(words_in, pieces)) <= 2 * _PHRASE_WORDS:
-        return None if are_sentences else "keyphrases"
+        may_be_headlines = words >= _HEADLINE_WORDS and all(piece.strip()[:1].isupper() for piece in pieces)
+        return None if are_sentences or may_be_headlines else "keyphrases"
     return "summaries" if words >= _SUMMARY_WORDS or are_sentences else None

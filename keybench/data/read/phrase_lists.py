@@ -1,5 +1,6 @@
 """Keyphrases as a list, or written into one cell with separators between them."""
 
+import html
 import re
 from collections.abc import Sequence
 from typing import Any
@@ -26,6 +27,9 @@ _LAST_RESORTS = {
     re.compile(rf"\s/\s|(?<={_UNSPACED})[/／]|[/／](?={_UNSPACED})"): "slashes",
     re.compile(rf"(?<={_UNSPACED})\s+|(?<!\s)\s++(?={_UNSPACED})"): "spaces",
 }
+_ENTITY = re.compile(
+    r"&(?:amp|lt|gt|quot|apos|nbsp|#\d{2,5}|#x[\da-fA-F]{2,4});"
+)  # its ";" separates nothing
 # Tokenised gold, as in "gm ( 1;1 )", was joined without regard to its brackets.
 _ENCLOSED = re.compile(r'"(?! )[^"\n]*+"|“[^“”\n]*+”|\((?!;| [^()\n]*?;\S)[^()\n]*+\)')
 _IN_QUOTES = re.compile(r'"[^"]*"|“[^”]*”|\'[^\']*\'|‘[^’]*’')
@@ -141,7 +145,8 @@ def _find_separator(
 
 
 def _bare(place: str, text: str) -> str:
-    """Without a label before the phrases, or brackets around them."""
+    """Without HTML's entities, a label before the phrases, or brackets around them."""
+    text = _ENTITY.sub(lambda entity: html.unescape(entity[0]), text)
     if _BROKEN_LIST.match(text):
         raise InputError(
             f"{place}: {text!r:.80} starts as a list but can't be read as one. Check its quotes."
@@ -168,6 +173,7 @@ def _tidy(pieces: list[str]) -> list[str]:
     phrases = [phrase for piece in pieces if (phrase := " ".join(piece.split()).strip(",; "))]
     if len(phrases) > 1 and all(map(_BULLET.match, phrases)) and not _LATER_NUMBER.match(phrases[0]):
         phrases = [_BULLET.sub("", phrase) for phrase in phrases]
+    phrases = [phrase.removeprefix("• ") for phrase in phrases]  # the first of a list on one line
     return [_unquoted(phrase) if phrase[0] in "\"'“‘" else phrase for phrase in phrases]
 
 
