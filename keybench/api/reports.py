@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from keybench.parameters import configure
-from keybench.report.comparison import Report, report_of
-from keybench.report.option_checks import check_options, saved_options
+from keybench.report.comparison import Report, check_outline, report_of
+from keybench.report.option_checks import saved_options
 from keybench.report.options import ReportOptions
 from keybench.runs.results import Results
 
@@ -20,7 +20,7 @@ def check_report(values: Mapping[str, Any], outline: Results | None = None) -> N
     """Refuse bad `report.*` settings before any work: their types, and with the run's outline, their names."""
     options = configure(ReportOptions(), values, "report")
     if outline is not None:
-        check_options(options, outline)
+        check_outline(outline, options)
 
 
 class Reportable:

@@ -76,6 +76,9 @@ def _check_references_stand_alone(settings: Settings, datasets: int, has_predict
         raise InputError(
             "--references stands in for a data set. Leave it out, or leave out datasets= and --data."
         )
+    by = settings.report.get("by", ())
+    for name in {"length", "presence"}.intersection([by] if isinstance(by, str) else by):
+        raise InputError(f"report.by={name} needs the texts, and --references has none. Give --data.")
     if not has_predictions or settings.methods:
         raise InputError(
             "--references has no texts for a method to read, and only scores predictions. "

@@ -1,5 +1,6 @@
 """All that a report says, worked out once. Each format only sets it."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
 from keybench.data.tasks import Task
@@ -12,6 +13,7 @@ from keybench.report.pair_tests import judge
 from keybench.report.panels import Panel, panels
 from keybench.report.sheets import Sheet, sheet_of
 from keybench.runs.results import Results
+from keybench.runs.scores import Score
 
 
 class Comparison(NamedTuple):
@@ -61,10 +63,18 @@ def report_of(results: Results, options: ReportOptions) -> Report:
     return Report(results, options, comparisons, cache)
 
 
+def check_outline(outline: Results, options: ReportOptions) -> None:
+    """Refuse options that the report of a run would refuse, before it starts."""
+    check_options(options, outline)
+    if isinstance(options.caption, tuple) or isinstance(options.label, tuple):
+        blanks = [Score.blank(*place) for place in outline.places]
+        report_of(replace(outline, scores=blanks), replace(options, by=()))
+
+
 def _check_one_each(options: ReportOptions, tables: int) -> None:
     for name, given in (("caption", options.caption), ("label", options.label)):
         if isinstance(given, tuple) and tables and len(given) != tables:
             raise InputError(
                 f"report.{name} lists {len(given)}, but there are {tables} paper tables. "
-                "Give one for each, or one text for all, to `keybench report` on the run's folder."
+                "Give one for each, or one text for all."
             )

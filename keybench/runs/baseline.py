@@ -20,21 +20,10 @@ _OF_ONE_EXECUTION = (
 )
 
 
-def _every_place(results: Results) -> list[tuple[str, str, str]]:
-    """Each metric of each method that didn't fail."""
-    metrics = {facts.name: facts.metrics for facts in results.datasets}
-    return [
-        (cell.dataset, cell.method, metric)
-        for cell in results.cells
-        if cell.failure is None
-        for metric in metrics.get(cell.dataset, ())
-    ]
-
-
 def require_whole(results: Results, what: str, cure: str) -> None:
     """Refuse a scores.csv that has lost or gained rows, since the gate would pass over them in silence."""
     # Joined runs may have measured different things. Their counts say what; a baseline has a row for each gap.
-    due = results.counts.keys() or set(_every_place(results))
+    due = results.counts.keys() or set(results.places)
     rows = Counter(score[:3] for score in results.scores)
     faults = {
         "has lost": [place for place in sorted(due) if place not in rows],
@@ -79,11 +68,7 @@ def save_baseline(run: Results, destination: Path, keep_counts: bool = False) ->
             f"The run holds scores alone, so {destination} can't keep counts. Update from a whole run."
         )
     scored = {score[:3] for score in run.scores}
-    gaps = [
-        Score(*place, math.nan, math.nan, math.nan, 0, "")
-        for place in _every_place(run)
-        if place not in scored
-    ]
+    gaps = [Score(*place, math.nan, math.nan, math.nan, 0, "") for place in run.places if place not in scored]
     timeless = replace(
         run,
         datasets=[

@@ -108,9 +108,8 @@ def _dataset_claim(run: int, results: Results, facts: DatasetFacts) -> _Claim:
     }
     evidence |= {name: getattr(facts, name) for name in ("task", "hash", "language", "budget")}
     evidence |= {("protocol", name): value for name, value in facts.protocol_fields.items()}
-    named = {
-        name: getattr(facts, name) for name in ("split", "gold", "language", "protocol", "budget", "limit")
-    }
+    named = {name: getattr(facts, name) for name in ("split", "gold", "language", "protocol", "budget")}
+    named["limit"] = facts.limit or "none"
     tiers = [{"task": facts.task}, named, facts.protocol_fields, {"data": facts.hash[:8]}]
     return _Claim(facts.name, "", run, evidence, list(map(_traits, tiers)))
 

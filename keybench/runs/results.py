@@ -90,3 +90,14 @@ class Results:
     @property
     def failures(self) -> list[Cell]:
         return [cell for cell in self.cells if cell.failure is not None]
+
+    @property
+    def places(self) -> list[tuple[str, str, str]]:
+        """The data set, method and metric of each score that is due, for the methods that didn't fail."""
+        metrics = {facts.name: facts.metrics for facts in self.datasets}
+        return [
+            (cell.dataset, cell.method, metric)
+            for cell in self.cells
+            if cell.failure is None
+            for metric in metrics.get(cell.dataset, ())
+        ]

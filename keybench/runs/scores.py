@@ -36,6 +36,10 @@ class Score(NamedTuple):
     sd: float = math.nan  # of the runs' scores, where there are several
     runs: int = 1
 
+    @classmethod
+    def blank(cls, dataset: str, method: str, metric: str) -> "Score":
+        return cls(dataset, method, metric, math.nan, math.nan, math.nan, 0, "")
+
 
 class Counts(NamedTuple):
     """What a score was aggregated from: one row of counts for each scored document, and each seed."""

@@ -285,3 +285,15 @@ def test_an_export_brings_back_sections_and_the_published_text_unless_it_was_edi
 def test_an_export_without_gold_holds_nothing_else(cli):
     records = map(json.loads, cli("export", "sample_keyphrases")[1].splitlines())
     assert {key for record in records for key in record} <= {"id", "title", "text", "category"}
+
+
+@pytest.mark.parametrize(
+    ("setting", "message"),
+    [("report.by=length", "needs the texts"), ("report.caption=[One,Two]", "there are 1 paper tables")],
+)
+def test_a_report_that_cannot_be_made_is_refused_before_any_scoring(workdir, capsys, setting, message):
+    write(workdir / "out.txt", "tides")
+    words = ["score", "out.txt", "--references", "out.txt", "task=keyphrases", setting, "--out", "run"]
+    assert main(words) == 2
+    assert message in capsys.readouterr().err
+    assert not (workdir / "run").exists()
