@@ -223,3 +223,36 @@ def test_a_page_gives_what_its_text_gives(command, cli, workdir):
 def test_each_record_of_an_export_gets_a_summary_whatever_the_file_is_called(cli, workdir):
     lines = cli("summarize", save(workdir / "a.txt", FORMS["scopus.ris"]), "--json")[1].splitlines()
     assert len(lines) == len(PAPERS)
+
+
+NOTICES = [
+    " © 2021 Elsevier B.V. All rights reserved.",
+    " Copyright © 2020 John Wiley & Sons, Ltd.",
+    " © The Author(s), under exclusive licence to Springer Nature Switzerland AG 2022.",
+    " (C) 2019 Elsevier Ltd. All rights reserved.",
+    " Crown Copyright © 2018.",
+    "© 2020 by the authors. Licensee MDPI, Basel, Switzerland.",
+]
+
+
+@pytest.mark.parametrize("export", [files.scopus, files.web_of_science_tabbed, files.ris, files.bibtex])
+def test_an_exports_abstracts_lose_their_copyright_notices(export, workdir):
+    papers = [each._replace(text=each.text + notice) for each, notice in zip(PAPERS, NOTICES, strict=True)]
+    clean = kb.describe(save(workdir / "clean.txt", export(PAPERS)))
+    found = kb.describe(save(workdir / "noticed.txt", export(papers)))
+    assert found["Words a document, mean"] == clean["Words a document, mean"]
+    assert "copyright notices" in found["Notes"]
+
+
+@pytest.mark.parametrize(
+    ("export", "text"),
+    [
+        (files.scopus, "We ran it in MATLAB© and in Excel © 2016, on two machines."),
+        (files.scopus, "It has two parts. (b) 12 nurses were asked. (c) 2000 patients were seen."),
+        (json_lines, "This is no export. © 2021 Elsevier B.V."),
+    ],
+)
+def test_other_text_with_a_copyright_sign_stays(export, text, workdir):
+    found = kb.describe(save(workdir / "a.txt", export([Paper("Title", text, ["nurses"])])))
+    assert "copyright" not in found.get("Notes", "")
+    assert found["Words a document, mean"] >= len(text.split())

@@ -103,7 +103,9 @@ def _bibtex(text: str, place: str) -> list[dict[str, Any]]:
             )
         if isinstance(block, Entry):
             fields = _fields(block.fields, f"{place}, line {(block.start_line or 0) + 1}")
-            records.append({"title": "", "abstract": "", **fields, "id": block.key})
+            records.append(
+                {"title": "", "abstract": "", **fields, "id": block.key, "entry_type": block.entry_type}
+            )
     if any("author_keywords" in record for record in records):  # then `keywords` are Scopus's index terms
         for record in records:
             record["index_keywords"] = record.pop("keywords", "")

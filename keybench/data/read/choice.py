@@ -23,6 +23,7 @@ _FEWEST_WORDS = 5  # in a text that doesn't end as a sentence does
 _VAGUE = {role: DOCUMENT_ALIASES[role][-1].split() for role in ("text", "summaries")}
 # In these databases' exports, `Source` is a journal or the database, and `References` a bibliography.
 _DATABASE_COLUMNS = {"eid", "sourcetitle", "citedby", "utuniquewosid"}
+_MANAGER_COLUMNS = {"typeofreference", "entrytype", "abstractnote"}  # of RIS, BibTeX and Zotero's table
 _EXPORT_ALIASES = {**DOCUMENT_ALIASES, **{role: DOCUMENT_ALIASES[role][:-1] for role in _VAGUE}}
 
 
@@ -30,6 +31,7 @@ class Choice(NamedTuple):
     columns: dict[str, list[Any]]  # of each role
     others: list[Any]
     options: ReadOptions  # with what the kind of table settles
+    is_bibliography: bool  # from a database or a reference manager
 
 
 def choose_columns(rows: Sequence[Row], place: str, options: ReadOptions, task: Task | None) -> Choice:
@@ -54,7 +56,9 @@ def choose_columns(rows: Sequence[Row], place: str, options: ReadOptions, task: 
     taken = {column for found in columns.values() for column in found} | {INDEX}
     others = [name for name in names if name not in taken and str(name).strip()]
     has_semicolons = is_database and options.separator is None
-    return Choice(columns, others, replace(options, separator=";") if has_semicolons else options)
+    is_bibliography = is_export or not _MANAGER_COLUMNS.isdisjoint(map(folded, names))
+    settled = replace(options, separator=";") if has_semicolons else options
+    return Choice(columns, others, settled, is_bibliography)
 
 
 def _is_vague(columns: dict[str, list[Any]], role: str, options: ReadOptions) -> bool:

@@ -16,6 +16,7 @@ from keybench.data.read.choice import Choice, choose_columns
 from keybench.data.read.columns import DOCUMENT_ALIASES, INDEX, ReadOptions, Row, folded
 from keybench.data.read.decisions import Decisions
 from keybench.data.read.long_form import joined
+from keybench.data.read.notices import without_notice
 from keybench.data.read.phrase_lists import phrase_lists
 from keybench.data.tasks import Task
 from keybench.errors import InputError, name_some
@@ -98,6 +99,9 @@ def _document(row: Row, key: str, phrases: list[Any], choice: Choice, decisions:
     if not any(column in row.values for column in columns["text"]):
         raise InputError(f"{place} has no {columns['text'][0]!r}. Add the text, or remove the row.")
     texts = _texts(cell(row, columns["text"]), place, "text")
+    if choice.is_bibliography and (abstracts := [*map(without_notice, texts)]) != texts:
+        texts = abstracts
+        decisions.state("The publishers' copyright notices at the ends of abstracts are left out.")
     is_tokenised = are_tokens(texts, _FEWEST_TOKENS)
     sources = (" ".join(texts),) if is_tokenised else _sources(texts, place)
     title = " ".join(as_text(cell(row, columns["title"]), place, "title").split())

@@ -1,0 +1,15 @@
+"""The publisher's copyright notice, which databases append to an abstract."""
+
+import re
+
+_LONGEST = 600  # characters, as with an open-access licence
+# It starts a sentence, unlike the sign after a product's name. "(c)" could also number the items of a list.
+_START = re.compile(
+    r"""(?<=[.!?)\]"”’])\s++(?:(?:Crown )?Copyright:?\s)?(?:©|\([Cc]\)\s(?:19|20)\d\d,?\s[A-Z])"""
+    r"|(?<=[.!?])(?:Copyright\s)?©"
+)
+
+
+def without_notice(abstract: str) -> str:
+    found = _START.search(abstract, max(len(abstract) - _LONGEST, 0))
+    return abstract[: found.start()] if found else abstract
