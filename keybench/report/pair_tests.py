@@ -18,13 +18,15 @@ def judge(
     """Fill in the column's best methods, tests and marks."""
     values, competing = column.values(), set(sheet.rivals)
     rivals = [method for method in values if method in competing]
-    column.best = column.best_of(competing)
+    # As with extractive methods on absent phrases: where none finds anything, none is the best.
+    is_empty = column.facts.sign > 0 and not any(values[method] for method in rivals)
+    column.best = [] if is_empty else column.best_of(competing)
     if baseline is None:
         pairs = list(combinations(rivals, 2))
     else:
         pairs = [(method, baseline) for method in rivals if method != baseline and baseline in values]
     column.tests = _tests(column, pairs, results, alpha, cache)
-    if column.tests and column.facts.sign:
+    if column.tests and column.facts.sign and not is_empty:
         column.marks = (
             _marks_of_best(column, rivals, alpha) if baseline is None else _marks_of_change(column, alpha)
         )

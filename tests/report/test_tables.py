@@ -325,3 +325,9 @@ def test_the_latex_compiles_with_booktabs_alone_and_shows_users_text(baseline, t
         "lang:en",
     ]:
         assert part in text
+
+
+def test_a_column_in_which_nothing_was_found_has_no_best():
+    column = column_of({"a": [0, 0], "b": [0, 0]})
+    assert (column.best, column.marks) == ([], {})
+    assert column_of({"a": [0, 0.2], "b": [0, 0]}).best == ["a"]
