@@ -2,7 +2,8 @@
 
 import math
 from dataclasses import dataclass, field
-from typing import Literal, NamedTuple
+from pathlib import PurePath
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
@@ -10,7 +11,8 @@ from keybench.errors import InputError, name_some
 from keybench.metrics.base import MetricFacts
 from keybench.metrics.significance import holm, paired_test, resamples_for
 from keybench.runs.baseline import UPDATE, require_whole
-from keybench.runs.results import DatasetFacts, Results
+from keybench.runs.merge import flatten
+from keybench.runs.results import Cell, DatasetFacts, Results
 from keybench.runs.scores import Score, facts_of
 
 TOLERANCE = 0.01  # in points: less than one lost phrase costs F1@10 on 500 abstracts
@@ -185,6 +187,24 @@ def _worst_documents(finding: Finding, run: Results, baseline: Results) -> list[
     return [Drop(ids[at], float(before[at]), float(after[at])) for at in worst if gain[at] < 0]
 
 
+def _settings(cell: Cell) -> dict[str, Any]:
+    """Without files' paths, which differ between checkouts."""
+    settings = {**cell.parameters, **cell.identity.get("inputs", {}), "version": cell.identity.get("version")}
+    return {
+        name: value for name, value in flatten(settings).items() if not PurePath(str(value)).is_absolute()
+    }
+
+
+def _changed_settings(run: Results, baseline: Results) -> list[str]:
+    earlier = {(cell.dataset, cell.method): _settings(cell) for cell in baseline.cells}
+    notes = []
+    for cell in run.cells:
+        before, after = earlier.get((cell.dataset, cell.method), {}), _settings(cell)
+        if names := [name for name, value in before.items() if after.get(name, value) != value]:
+            notes.append(f"Changed in {cell.method} since the baseline: {name_some(names)}.")
+    return list(dict.fromkeys(notes))
+
+
 def _notes(run: Results, baseline: Results, findings: list[Finding]) -> list[str]:
     notes = []
     checked = {finding.before[:2] for finding in findings}
@@ -200,6 +220,7 @@ def _notes(run: Results, baseline: Results, findings: list[Finding]) -> list[str
         ]
         if changed:
             notes.append(f"Since the baseline: {'; '.join(changed)}.")
+        notes += _changed_settings(run, baseline)
         seeds = {(cell.dataset, cell.method): cell.seeds for cell in baseline.cells}
         if others := [
             cell.method

@@ -244,3 +244,16 @@ def test_a_closed_pipe_changes_neither_the_status_nor_the_files(value, status, t
     with os.fdopen(writer, "wb") as closed:
         assert subprocess.run(command, stdout=closed, check=False).returncode == status
     assert (run / "check.md").exists()
+
+
+def test_a_changed_score_comes_with_the_settings_that_changed():
+    def prompted(value, prompt, folder):
+        parameters = {"count": 10, "prompt": None, "prompt_file": f"/{folder}/prompt.txt"}
+        fields = {"parameters": parameters, "identity": {"inputs": {"prompt": prompt}}}
+        return one([value], cells={"m": fields})
+
+    baseline = prompted(0.4, "List them.", "home")
+    assert check(prompted(0.3, "Name them.", "ci"), baseline).notes == [
+        "Changed in m since the baseline: 'prompt'."
+    ]
+    assert check(prompted(0.3, "List them.", "ci"), baseline).notes == []
