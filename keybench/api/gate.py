@@ -10,7 +10,7 @@ from keybench.report.markdown import markdown_blocks
 from keybench.report.terminal import terminal_blocks
 from keybench.report.verdict import junit, verdict_blocks
 from keybench.runs import folder
-from keybench.runs.baseline import UPDATE, save_baseline
+from keybench.runs.baseline import save_baseline
 from keybench.runs.check import check
 
 
@@ -37,7 +37,7 @@ def check_run(run: Path, baseline: Path, out: Path, tolerance: float | None, alp
         if path.exists():
             raise InputError(f"{path} is not from a check, and would be overwritten. Choose another --out.")
     if not baseline.exists():
-        raise InputError(f"There is no baseline at {baseline}. To make one, give: {UPDATE}")
+        raise InputError(f"There is no baseline at {baseline}. To make this run the baseline, add --update.")
     verdict = check(results, folder.load(baseline), tolerance, alpha)
     blocks = verdict_blocks(verdict)
     write_atomic(out / folder.VERDICT_MARKDOWN, markdown_blocks(blocks))

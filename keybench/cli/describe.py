@@ -13,7 +13,10 @@ _OVERRIDES = ("split", "gold", "task")
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "words", metavar="DATASET | OVERRIDE", nargs="*", help="a data set's name; split=, gold= or task="
+        "words",
+        metavar="DATASET | OVERRIDE",
+        nargs="*",
+        help="a data set's name or your file; split=, gold= or task=",
     )
     parser.add_argument("--data", metavar="PATH", help="your documents: a file, a folder or hf://OWNER/NAME")
     parser.add_argument("--train", metavar="PATH", help="your training documents, to count those that leak")

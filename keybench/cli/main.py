@@ -14,7 +14,7 @@ from keybench.errors import InputError, unknown_name
 COMMANDS = {
     "run": "Compare methods on data sets",
     "score": "Score other systems' predictions",
-    "report": "Join runs into one report",
+    "report": "Write a run's tables and plots with other options, or join runs",
     "check": "Fail if a run is worse than a baseline",
     "correlate": "Measure how well metrics agree with people's ratings",
     "extract": "Print the keyphrases of files",
@@ -38,7 +38,8 @@ examples:
   keybench run
   keybench run 'datasets=[inspec,duc2001]' 'methods=[tfidf,graph]' methods.textrank.window=5
   keybench run datasets=inspec 'methods=[my_module:mine,tfidf]' limit=50
-  keybench run --data mine.csv 'metrics=[F1@5,R-precision]'
+  keybench run --data mine.csv 'methods=[tfidf,salience,ranksvm]'
+  keybench score system_a.jsonl system_b.jsonl datasets=dialogsum
   keybench extract paper.txt
 
 `keybench COMMAND --help` shows a command's arguments.

@@ -17,7 +17,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         nargs="+",
         help="a file for each system, which its stem names, or a folder laid out as DATASET/SYSTEM.EXT, with "
         "SYSTEM@13.EXT for a seed; then datasets=[NAME] unless the folder, --data or --references says, and any "
-        "other override of `run`. With methods=[...], ours stand in the same table",
+        "other override of `run`. methods=[...] adds keybench's own methods to the table",
     )
     parser.add_argument(
         "--references",

@@ -18,7 +18,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--force", action="store_true", help="replace the model file if it exists")
     parser.add_argument("--task", choices=TASKS, help="for a method that serves both")
-    parser.add_argument("--seed", metavar="N", type=int, default=0)
+    parser.add_argument(
+        "--seed", metavar="N", type=int, default=0, help="for sampling and training (default: 0)"
+    )
     parser.add_argument("--no-cache", action="store_true", help="keep no tags or checkpoints, and use none")
     add_budget_arguments(parser)
     add_method_arguments(parser)
