@@ -11,6 +11,7 @@ import pytest
 
 import keybench as kb
 from tests.docs_tables import DOCS, TABLES, current_page
+from tests.mock_server import serving
 
 PAGES = [DOCS.parent / "README.md", *sorted(DOCS.glob("*.md"))]
 BLOCK = re.compile(r"^(?:<!-- (not run|file: \S+) -->\n)?```(\w*)\n(.*?)^```", re.MULTILINE | re.DOTALL)
@@ -55,6 +56,27 @@ def test_the_example_of_a_users_model_asks_once_for_each_document(cli, shared, h
     monkeypatch.setattr(sys.modules["my_model"].model, "generate", None)  # a call would now fail
     assert cli(*words, "metrics=[F1@M]", "--out", "second")[0] == 0
     del sys.modules["my_model"]
+
+
+def test_the_gate_on_a_prompt_fails_when_the_prompt_gets_worse(cli):
+    pytest.importorskip("openai")
+    section = (DOCS / "ci.md").read_text("utf-8").partition("## A gate on a prompt")[2]
+    (_, _, prompt), (_, _, commands) = BLOCK.findall(section)[:2]
+    Path("eval.jsonl").write_text(
+        '{"id": "tides", "text": "Tidal power is clean.", "keyphrases": ["tidal power"]}'
+    )
+    Path("prompt.txt").write_text(prompt)
+    with serving(lambda request: "tidal power" if "index terms" in str(request) else "wind") as server:
+        lines = commands.replace("\\\n", "").replace("http://localhost:8000/v1", server.base_url).splitlines()
+        run, update, check = (shlex.split(line, comments=True)[1:] for line in lines)
+        assert [cli(*words)[0] for words in (run, update, run, check)] == [0] * 4
+        assert len(server.requests) == 1
+        Path("prompt.txt").write_text(prompt.replace("index terms", "words"))
+        assert cli(*run)[0] == 0
+    status, verdict = cli(*check)[:2]
+    assert status == 1
+    assert "since the baseline: 'prompt'" in verdict
+    assert "Worst documents: tides" in verdict
 
 
 @pytest.mark.parametrize("name", TABLES)
