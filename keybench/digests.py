@@ -39,6 +39,23 @@ def code_digest(definition: Any) -> str:
     return digest(*_parts(definition, {}))
 
 
+def contents_digest(value: Any) -> str:
+    """Of what a container or an object holds now."""
+    return digest(_settings(value, _DEEPEST))
+
+
+def storable(value: Any) -> Any:
+    """Plain values, with a name and a digest in place of each object that JSON and YAML can't hold."""
+    if isinstance(value, dict):
+        return {key: storable(entry) for key, entry in value.items()}
+    if isinstance(value, list):
+        return list(map(storable, value))
+    value = value.item() if isinstance(value, np.generic) else value
+    if type(value) in (str, int, float, bool, type(None)):
+        return value
+    return f"<{getattr(value, '__name__', type(value).__name__)} {code_digest(value)[:12]}>"
+
+
 def _parts(value: Any, seen: dict[int, Any]) -> Iterator[str]:
     if isinstance(value, _CONSTANT):
         yield repr(value)
@@ -95,7 +112,7 @@ def _as_first_seen(value: Any) -> str:
             )  # a model can still be freed
         except TypeError:
             holder = value
-        _first_seen[id(value)] = holder, digest(_settings(value, _DEEPEST))
+        _first_seen[id(value)] = holder, contents_digest(value)
     return _first_seen[id(value)][1]
 
 

@@ -6,6 +6,7 @@ from typing import Any
 
 from keybench.config.settings import Settings
 from keybench.data.tasks import TASK_FACTS, TASKS, Task
+from keybench.digests import storable
 from keybench.errors import InputError, unknown_name
 from keybench.methods import registry
 from keybench.methods.base import Method
@@ -32,7 +33,7 @@ class LabelledMethod:
         """An entry of `methods` that gives this again, with every parameter spelled out."""
         classes = [f"{type(form).__module__}.{type(form).__qualname__}" for form in self.forms.values()]
         which = {"method": self.name} if self.name else {"_target_": list(dict.fromkeys(classes))}
-        parameters = {task: decisive(form) for task, form in self.forms.items()}
+        parameters = {task: storable(decisive(form)) for task, form in self.forms.items()}
         return which | redacted(parameters if len(parameters) > 1 else next(iter(parameters.values())))
 
 
@@ -127,7 +128,7 @@ def labelled_method(
         if task in entry:
             given[task] = as_set(forms[task], entry[task])
     known_as = named if isinstance(named, str) else registry.name_of(next(iter(forms.values())))
-    return LabelledMethod(label, known_as, forms, redacted(given), follows_seed)
+    return LabelledMethod(label, known_as, forms, redacted(storable(given)), follows_seed)
 
 
 def _has_free_seed(method: Any) -> bool:

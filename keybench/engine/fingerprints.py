@@ -9,7 +9,7 @@ from importlib import metadata
 from pathlib import Path
 
 from keybench.data.model import Document, Item
-from keybench.digests import code_digest, digest
+from keybench.digests import code_digest, digest, storable
 from keybench.files import PACKAGE, path_digest
 from keybench.methods.base import Method
 from keybench.methods.registry import name_of
@@ -49,7 +49,7 @@ def method_key(method: Method) -> str | None:
     kind, files = type(method), [path_digest(path) for path in paths_in(method)]
     # A user's module is left out: its name differs between a script and an import of it.
     code = code_digest((kind, getattr(kind, "function", None))), kind.__qualname__, name_of(method)
-    return digest(code, method.version, decisive(method), files, method.outside_inputs())
+    return digest(code, method.version, storable(decisive(method)), files, method.outside_inputs())
 
 
 def analyzer_digest(analyzer: Analyzer) -> str:

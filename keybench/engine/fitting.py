@@ -5,7 +5,7 @@ over the batches are jobs.
 """
 
 import shutil
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property, partial
 from hashlib import sha256
@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 
 from keybench.data.model import Document
 from keybench.data.tasks import TASK_FACTS, Budget
-from keybench.digests import digest
+from keybench.digests import contents_digest, digest
 from keybench.engine.analysis import Analysis
 from keybench.engine.cache import Cache, Entry
 from keybench.engine.executors import Job
@@ -24,6 +24,7 @@ from keybench.engine.material import Material
 from keybench.engine.stopwatch import Stopwatch
 from keybench.errors import InputError
 from keybench.methods.base import Batch, Method, Training
+from keybench.methods.registry import name_of
 from keybench.methods.state import State
 from keybench.methods.text import TextMethod
 from keybench.progress import progress
@@ -93,6 +94,19 @@ class Fitting:
         return fit._replace(dropped=len(material.repeats))
 
 
+def _learned(method: Method, training: Training) -> State:
+    """One object serves all folds, seeds and runs, so what it kept of one fold's gold would answer for another."""
+    held = name_of(method) or contents_digest(vars(method))
+    state = method.fit(training)
+    keeps_it = not state and held != (name_of(method) or contents_digest(vars(method)))
+    if keeps_it or not isinstance(state, Mapping | None):
+        raise InputError(
+            "its `fit` must return what it learns, as in `return kb.State(counts=counts)`, and not keep it on "
+            "`self`, which all folds share. `answer` finds it in `context.state`."
+        )
+    return State(state or {})
+
+
 def _entry(fit: Fit) -> Entry:
     return Entry({name: getattr(fit, name) for name in Fit._fields[2:]}, state_bytes(fit.state))
 
@@ -152,4 +166,4 @@ class _Recipe:
         training = Training(
             documents, analyze, language, self.budget, self.seed, self.gold_stemmer, workspace, shared
         )
-        return Fit(State(method.fit(training) or {}), "", *clock.lap())
+        return Fit(_learned(method, training), "", *clock.lap())

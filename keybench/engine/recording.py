@@ -8,7 +8,7 @@ from typing import Any
 from keybench.config.methods import LabelledMethod
 from keybench.config.settings import Settings
 from keybench.data.tasks import TASK_FACTS
-from keybench.digests import digest
+from keybench.digests import digest, storable
 from keybench.engine.comparisons import Comparison, Experiment
 from keybench.engine.fingerprints import documents_digest
 from keybench.engine.systems import FittedSystem
@@ -66,7 +66,7 @@ def method_cell(comparison: Comparison, labelled: LabelledMethod, settings: Sett
         comparison.dataset.name,
         labelled.label,
         labelled.name,
-        redacted(decisive(method)),
+        redacted(storable(decisive(method))),
         marks=["oracle"] if isinstance(method, Oracle) else [],
         citations=list(method.cited()),
         identity=identity,

@@ -366,3 +366,44 @@ def test_a_secret_default_is_hidden_in_a_failure(secret):
 
 def test_seeds_may_be_a_range():
     assert compare(lambda text, seed: [text.split()[seed]], seeds=range(2)).scores.value[0] == 0.5
+
+
+class Memory(kb.TextMethod):
+    task = "keyphrases"
+
+    def fit(self, training):
+        self.known = {document.text: document.keyphrases[0] for document in training.documents}
+
+    def answer(self, texts, context):
+        return [self.known.get(text, []) for text in texts]
+
+
+class GrowingMemory(Memory):
+    def __init__(self):
+        self.known = {}
+
+    def fit(self, training):
+        self.known.update({document.text: document.keyphrases[0] for document in training.documents})
+
+
+class ReturnedMemory(Memory):
+    def fit(self, training):
+        return super().fit(training) or self
+
+
+@pytest.mark.parametrize("method", [Memory, GrowingMemory, ReturnedMemory])
+def test_a_fit_that_keeps_the_gold_of_other_folds_on_its_object_is_refused(method):
+    assert "must return what it learns" in failure(method)
+
+
+def test_a_parameter_may_be_an_object():
+    @dataclass(frozen=True)
+    class Wrapper(kb.TextMethod):
+        version = "1"
+        model: object = None
+        weight: float = np.float64(1)
+
+        def answer(self, texts, context):
+            return list(map(self.model.pick, texts))
+
+    assert [compare(Wrapper(Picker(place))).scores.value[0] for place in (0, 1)] == [1, 0]
