@@ -28,7 +28,7 @@ logger = logging.getLogger(__name__)
 
 DEFAULT_EXTRACTOR = "salience"
 DEFAULT_SUMMARIZER = "coverage"
-_SPARE_PHRASES = 3  # for each one asked for, to fill the places that `distinct` frees
+_SPARE_PHRASES = 6  # for each one asked for, to fill the places that `distinct` frees
 
 MethodLike = str | Method | Callable[..., Any] | Model | PathLike[str]
 

@@ -64,9 +64,12 @@ def _block_starts(text: str, language: str) -> list[int]:
     usual = widths[len(widths) * 3 // 4] if widths else 0
     is_wrapped = usual <= _WIDE and (usual >= _NARROW or _INNER_STOP.search(text))
     full_width = _SHORT_LINE * usual if is_wrapped else len(text)
-    starts, offset = [], 0
-    for _, group in groupby(lines, str.isspace):
+    starts, offset = [0], 0
+    for is_blank, group in groupby(lines, str.isspace):
         paragraph, before = list(group), ""
+        if is_blank:
+            offset += sum(map(len, paragraph))
+            continue
         is_prose = any(map(_STOP.search, paragraph))
         for line in paragraph:
             after = line.strip().lstrip("> ")
@@ -117,7 +120,7 @@ def sentence_starts(text: str, source: str, language: str, one_per_line: bool = 
     starts, breaks = [], (_THAI_BREAK if language == "th" else _BREAK).finditer(text)
     blocks = sorted({*_block_starts(source, language), *(found.end() for found in breaks)})
     for offset, end in pairwise([*blocks, len(text)]):
-        flat = _flat(text[offset:end])
+        flat = _flat(text[offset:end].rstrip())
         found = _later_starts(flat, language)
         starts += [offset, *(offset + start for start in found if not _is_false_end(flat, start, language))]
     return starts

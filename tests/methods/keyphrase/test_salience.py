@@ -108,12 +108,19 @@ def readable(text, ranked, language="en", top=10):
         ("deoxyribonucleic acid (DNA)", "deoxyribonucleic acid|DNA", "deoxyribonucleic acid"),
         ("the European Union (EU) and the UN", "European Union|EU|UN", "European Union|UN"),
         ("good rye bread, rye bread", "rye bread|good rye bread", "rye bread"),
+        ("oil, olive, olive oil, olive oil", "olive|wind|oil|olive oil", "olive oil|wind"),
         ("sea level and sea level", "level|wind|sea level", "sea level|wind"),
         ("data, data, data mining, data mining", "data|data mining", "data|data mining"),
     ],
 )
 def test_a_readable_list_says_each_thing_once(text, ranked, expected):
     assert readable(text, ranked) == expected
+
+
+def test_a_romance_name_takes_the_place_of_its_piece():
+    text = "El Ministerio de Agricultura y la ola de calor"
+    ranked = "Agricultura|calor|ola de calor|Ministerio de Agricultura"
+    assert readable(text, ranked, "es", top=2) == "Ministerio de Agricultura|calor"
 
 
 def test_pieces_need_no_spaces_and_freed_places_are_filled():

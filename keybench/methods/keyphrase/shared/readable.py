@@ -5,13 +5,14 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from keybench.methods.base import Keyphrase
+from keybench.methods.keyphrase.shared.spans import HEAD_FIRST
 from keybench.text.languages import UNSPACED, snowball
 from keybench.text.tokens import fold
 from keybench.text.word_lists import stop_words
 
 _WORD = re.compile(r"[^\s‐/-]+")
 _ACRONYM = re.compile(r"([^\W_][^\W\d_a-z]\w{0,8}?)s?")
-_MOSTLY = 0.75  # of its occurrences inside a longer phrase make a phrase a mere piece of that
+_MOSTLY, _NEARLY_ALWAYS = 0.5, 0.75  # shares of a phrase's occurrences
 _BRACKET = 2  # characters between a long form and its acronym
 
 
@@ -29,15 +30,17 @@ def readable_phrases(phrases: Iterable[Keyphrase], language: str, top: int) -> l
     """The best phrases, without pieces and variants of better ones, and with an acronym or its long form.
 
     A phrase that occurs once and only adds to a better compound is a variant of that.
-    Where a better phrase is mostly a piece of a longer one that recurs, the longer takes its place.
+    Where a better phrase is mostly a piece of a longer one that recurs or is a name, the longer takes its place.
     """
     kept: list[_Reading] = []
     for phrase in phrases:
+        may_replace = len(phrase.spans) > 1 or (language in HEAD_FIRST and _is_name(phrase.text))
+        if len(kept) == top and not may_replace:
+            continue
         new = _read(phrase, language)
         if any(_repeats(new, old) for old in kept):
             continue
-        pieces = [old for old in kept if old.stems in new.stems and _is_mostly_in(old.phrase, phrase)]
-        if pieces:
+        if may_replace and (pieces := _mere_pieces(kept, new)):
             kept[kept.index(pieces[0])] = new._replace(phrase=phrase._replace(score=pieces[0].phrase.score))
             kept = [old for old in kept if old not in pieces]
         elif len(kept) < top:
@@ -85,5 +88,13 @@ def _abbreviates(short: _Reading, long: _Reading) -> bool:
     return any(start in ends for start, _ in short.phrase.spans)
 
 
-def _is_mostly_in(piece: Keyphrase, whole: Keyphrase) -> bool:
-    return len(whole.spans) > max(_MOSTLY * len(piece.spans), 1)
+def _mere_pieces(kept: list[_Reading], whole: _Reading) -> list[_Reading]:
+    """The phrases that nearly always stand inside the whole; or several that mostly do, as its two halves."""
+    count = len(whole.phrase.spans)
+    mostly = [old for old in kept if old.stems in whole.stems and count > _MOSTLY * len(old.phrase.spans)]
+    return [old for old in mostly if len(mostly) > 1 or count > _NEARLY_ALWAYS * len(old.phrase.spans)]
+
+
+def _is_name(text: str) -> bool:
+    """Such as "Ministerio de Agricultura". In English, capitals may only mark a heading."""
+    return text[0].isupper() and re.split("[ '’]", text)[-1].istitle()
