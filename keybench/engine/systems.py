@@ -1,5 +1,6 @@
 """A data set's systems: each method with what it has learned, once for each seed that makes a difference."""
 
+import os
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from concurrent.futures import BrokenExecutor
@@ -7,6 +8,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cache, cached_property
 from hashlib import sha256
+from pathlib import Path
 from typing import NamedTuple
 
 from keybench.arrays import Ints
@@ -84,6 +86,7 @@ class Fitter:
                 if system.system.label not in self.failures:
                     with self._failing_alone(system.system.label):
                         system.fits.append(fitting.finish(outcome))
+                        _check_kept_apart(system.fits)
                 self._analysis.release()
                 advance(1)
         return [
@@ -150,6 +153,14 @@ class Fitter:
             evaluated = dataset.documents if method.learns == "gold" else None
             self._material[method.learns] = Material(source, dataset.task, evaluated)
         return [self._material[method.learns]], None
+
+
+def _check_kept_apart(fits: Sequence[Fit]) -> None:
+    """A fold that saves its model over another's would answer documents that it was trained on."""
+    first, last = fits[0].state, fits[-1].state
+    if len(fits) > 1 and all(isinstance(each, str | Path) for each in [*first.values(), *last.values()]):
+        for path in filter(os.path.exists, first.values() if first == last else ()):
+            raise InputError(f"its `fit` saves every fold's model to {path}. Save each to a new folder.")
 
 
 def _differ(systems: Sequence[FittedSystem]) -> bool:

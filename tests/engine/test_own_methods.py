@@ -407,3 +407,15 @@ def test_a_parameter_may_be_an_object():
             return list(map(self.model.pick, texts))
 
     assert [compare(Wrapper(Picker(place))).scores.value[0] for place in (0, 1)] == [1, 0]
+
+
+def test_folds_may_not_save_their_models_over_each_other():
+    class Saved(kb.TextMethod):
+        def fit(self, training):
+            Path("model.txt").write_text(" ".join(each.keyphrases[0][0] for each in training.documents))
+            return kb.State(path="model.txt")
+
+        def answer(self, texts, context):
+            return [Path(context.state["path"]).read_text().split() for _ in texts]
+
+    assert "saves every fold's model to model.txt" in failure(Saved)
