@@ -1,19 +1,14 @@
 """A split on the hub, as a stream of rows. Each file is downloaded when the stream reaches it."""
 
-import gzip
-import json
-import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass
-from pathlib import Path
 
 from keybench.data.catalog.hub import Snapshot
-from keybench.data.catalog.hub_layout import DEFAULT, SPLIT_WORDS, file_format
+from keybench.data.catalog.hub_layout import DEFAULT, SPLIT_WORDS
 from keybench.data.read.columns import ReadOptions, Row
-from keybench.data.read.formats import read_rows
+from keybench.data.read.reading import Reading
+from keybench.data.read.streams import file_blocks
 from keybench.errors import InputError, unknown_name
-
-_BATCH_ROWS = 256
 
 
 @dataclass(frozen=True)
@@ -40,13 +35,10 @@ class HubSplit:
         for file in self.files:
             path, place = self.snapshot.download(file), f"hf://{self.snapshot.repository}/{file}"
             try:
-                yield from _rows(path, place, options)
-            except InputError:
-                raise
-            except (OSError, ValueError, EOFError, RecursionError, NotImplementedError, zlib.error) as error:
-                raise InputError(
-                    f"{place} is damaged ({error}). Delete {path.resolve()} and try again."
-                ) from None
+                for rows in file_blocks(path, place, Reading(options.roles(), "text", options)):
+                    yield from rows
+            except InputError as error:
+                raise InputError(f"{error} If the download is damaged, delete {path.resolve()}.") from None
 
 
 def hub_split(
@@ -75,35 +67,3 @@ def hub_split(
             f"Name one, as in {address}/{configuration}/{splits[-1]}."
         )
     return first
-
-
-def _rows(path: Path, place: str, options: ReadOptions) -> Iterator[Row]:
-    if file_format(path.name) == ".parquet":
-        from pyarrow import parquet
-
-        with parquet.ParquetFile(path, pre_buffer=False, buffer_size=1 << 20) as table:
-            batches = table.iter_batches(_BATCH_ROWS, use_threads=False)
-            records = (record for batch in batches for record in batch.to_pylist())
-            yield from (Row(f"{place}, row {number}", record) for number, record in enumerate(records, 1))
-    elif _is_json_lines(path):
-        for number, line in enumerate(_lines(path), 1):
-            if line.strip():
-                record = json.loads(line)
-                yield Row(f"{place}, line {number}", record if isinstance(record, dict) else {})
-    else:
-        rows = read_rows(path, options.roles(), "text", options)
-        yield from () if isinstance(rows, str) else rows
-
-
-def _is_json_lines(path: Path) -> bool:
-    """The hub has JSON Lines under the name .json, too."""
-    if file_format(path.name) not in (".jsonl", ".ndjson", ".json"):
-        return False
-    lines = _lines(path)
-    first, second = next(lines, b"").strip(), next(lines, b"").strip()
-    return first.endswith(b"}") and second.startswith(b"{")
-
-
-def _lines(path: Path) -> Iterator[bytes]:
-    with gzip.open(path) if path.suffix == ".gz" else path.open("rb") as file:
-        yield from file

@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import zlib
 from collections.abc import Iterator
 from contextlib import ExitStack
 from dataclasses import dataclass
@@ -52,11 +53,11 @@ class StreamedDocuments:
     def _blocks(self, reading: Reading) -> Iterator[list[Row]]:
         paths, place = paths_at(self.path), str(self.path)
         if paths is None:
-            yield from _file_blocks(self.path, reading)
+            yield from file_blocks(self.path, place, reading)
             return
         for part in parts_of(files_of(paths), place, reading):
             if len(part) == 1:
-                yield from _file_blocks(paths[part[0]], reading)
+                yield from file_blocks(paths[part[0]], str(paths[part[0]]), reading)
             else:
                 yield from _aligned_blocks({name: paths[name] for name in part}, place, reading)
 
@@ -96,22 +97,23 @@ def _header(path: Path, reading: Reading) -> bytes | None:
         line = first.decode("utf-8-sig")
         if line.startswith("{"):
             return b"" if reading.roles.candidates("text", json.loads(line)) else None
-    except (ValueError, OSError, EOFError, RecursionError):
+    except (ValueError, OSError, EOFError, RecursionError, zlib.error):
         return None
     if path.name.lower().removesuffix(".gz").endswith((".csv", ".tsv")):
         return first if find_delimiter(line, reading.roles)[1] > 1 else None
     return b"" if reading.options.lines else None
 
 
-def _file_blocks(path: Path, reading: Reading) -> Iterator[list[Row]]:
+def file_blocks(path: Path, place: str, reading: Reading) -> Iterator[list[Row]]:
+    """A file that can't be cut is one block."""
     if _is_parquet(path):
-        yield from parquet_batches(path, str(path))
+        yield from parquet_batches(path, place)
     elif (header := _header(path, reading)) is None:
-        yield part_rows({path.name: path.read_bytes()}, str(path.parent), reading)
+        yield part_rows({path.name: path.read_bytes()}, place.removesuffix(path.name)[:-1] or ".", reading)
     else:
         line = 1
         for block in _line_blocks(path, header):
-            rows = rows_in(header + block, _part(str(path), line), reading, path.name)
+            rows = rows_in(header + block, _part(place, line), reading, path.name)
             assert not isinstance(rows, str)  # `_header` has seen to that
             yield rows
             line += block.count(b"\n")
@@ -128,7 +130,7 @@ def _line_blocks(path: Path, header: bytes) -> Iterator[bytes]:
                     lines.append(line)
                     quotes += line.count(b'"')
                 yield b"".join(lines)
-    except (gzip.BadGzipFile, EOFError) as error:
+    except (gzip.BadGzipFile, EOFError, zlib.error) as error:
         raise InputError(f"{path} is damaged or cut off ({error}). Save or copy it again.") from None
 
 

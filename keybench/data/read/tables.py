@@ -20,7 +20,7 @@ Line = tuple[int, Sequence[Any]]  # its number in the file, and its cells
 _DELIMITERS = "\t,;|"
 _HEADER_WITHIN = 30  # lines
 _HEAD_CHARACTERS = 100_000
-_PARQUET_ROWS = 4096  # at a time
+_PARQUET_ROWS = 512  # at a time
 _LONGEST_NAME = 6  # words
 _INNER_TAB = re.compile(r"(?<![-•*.)])\t")  # not that after a bullet or a paragraph's number
 _R_VALUE = re.compile(r"NA|NaN|TRUE|FALSE|-?Inf|[-+\d.,:e ]*")
@@ -157,7 +157,8 @@ def parquet_batches(file: Path | bytes, place: str) -> Iterator[list[Row]]:
 
     numbers = count(1)
     try:
-        opened = parquet.ParquetFile(pa.BufferReader(file) if isinstance(file, bytes) else file)
+        source = pa.BufferReader(file) if isinstance(file, bytes) else file
+        opened = parquet.ParquetFile(source, pre_buffer=False, buffer_size=1 << 20)  # not a whole row group
         for batch in opened.iter_batches(_PARQUET_ROWS, use_threads=False):
             yield [Row(f"{place}, row {next(numbers)}", record) for record in batch.to_pylist()]
     except (pa.ArrowException, OSError, ValueError) as error:
