@@ -26,6 +26,7 @@ COMMANDS = {
     "cache": "Show the cache's size, prune it or clear it",
 }
 _SCORING = ("run", "score")
+_TAKING_PATHS = ("train", "extract", "summarize", "correlate")
 _HELP = """\
 usage: keybench COMMAND [ARGUMENTS]
 
@@ -85,6 +86,7 @@ def _execute(command: str, arguments: Sequence[str]) -> int:
     parsed, unknown = parser.parse_known_intermixed_args(arguments)
     if unknown:
         hint = " Settings are overrides, as in methods=[tfidf] datasets=[inspec]." * (command in _SCORING)
+        hint += " Give the path without it." * (unknown[0] == "--data" and command in _TAKING_PATHS)
         raise InputError(
             f"`keybench {command}` has no argument {unknown[0]}.{hint} See `keybench {command} --help`."
         )

@@ -46,6 +46,10 @@ def _parse(text: str) -> Override:
         override = OverridesParser.create().parse_override(text)
     except HydraException:
         text = _shown(text)
+        if text.count("[") > text.count("]"):
+            raise InputError(
+                f"{text!r} lacks its closing bracket. A space ends an override, so write a list without any."
+            ) from None
         raise InputError(
             f"{text!r} is not an override. Write KEY=VALUE, or KEY=[A,B] for a list. Put a value with spaces, "
             "brackets or accents in quotes: \"KEY='the value'\". Files go with --data and --train."
@@ -60,6 +64,7 @@ def _single(text: str) -> Override:
     if override.is_sweep_override():
         text = _shown(text)
         key, _, values = text.partition("=")
+        key = "seeds" if key == "seed" else key
         raise InputError(
             f"{text!r} has several values. Add -m to sweep them, or write a list: {key}=[{values}]."
         )
@@ -200,7 +205,10 @@ def _registered(group: str, name: str, files: Collection[str]) -> str:
         return _stored(group, name, name)
     if group == "datasets" and Path(name).is_file():
         raise InputError(f"{name} is a file, not a standard data set. Give it with --data.")
-    raise unknown_name(GROUPS[group], name, {*files, *_NAMES.get(group, list)()})
+    error = unknown_name(GROUPS[group], name, {*files, *_NAMES.get(group, list)()})
+    if group == "methods":
+        raise InputError(f"{error} For a function of your own in my_module.py, write my_module:{name}.")
+    raise error
 
 
 def _register_all(config_dir: Path | None) -> None:

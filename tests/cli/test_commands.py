@@ -160,3 +160,9 @@ def test_the_paper_table_names_its_data_and_shows_an_outside_systems_length(cli)
     assert all(
         part in table for part in ("(test split, 20 documents)", "& 2.0", r"\label{tab:keyphrases-sample")
     )
+
+
+def test_a_command_that_takes_paths_says_so_when_given_data(cli):
+    status, _, errors = cli("train", "--data", "mine.csv", "--method", "kea", "--out", "mine.npz")
+    assert status == 2
+    assert "Give the path without it" in errors
