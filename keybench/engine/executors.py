@@ -40,6 +40,9 @@ class Executor:
         """
         return ((context, job and job()) for context, job in jobs)
 
+    def expect(self, seconds: float) -> None:
+        """A rough notice of the CPU time that the jobs to come will take."""
+
     def close(self) -> None:
         pass
 
@@ -91,18 +94,17 @@ class LocalExecutor(Executor):
                 times.append(time.process_time() - start)
                 self._seconds_here += times[-1]
             yield context, result
-            if self._is_worth_workers(times, count):
-                from joblib.externals import loky
-
-                self._workers = loky.cpu_count()
+            # The first job also pays for imports, so it decides only if it is very slow.
+            if count > 1 and (len(times) > 1 or sum(times) > _SECONDS_WORTH_WORKERS):
+                self.expect(min(times) * count)
+            self.expect(self._seconds_here / 2)  # many short stages add up
         yield from self.map(jobs, eager=eager)
 
-    def _is_worth_workers(self, times: list[float], jobs_left: int) -> bool:
-        """By the jobs that are left or else, since many short stages add up, by all the work so far."""
-        # The first job also pays for imports, so it decides only if it is very slow.
-        is_known = len(times) > 1 or sum(times) > _SECONDS_WORTH_WORKERS
-        foreseen = min(times) * jobs_left if is_known and jobs_left > 1 else 0
-        return max(foreseen, self._seconds_here / 2) > _SECONDS_WORTH_WORKERS
+    def expect(self, seconds: float) -> None:
+        if self._workers is None and seconds > _SECONDS_WORTH_WORKERS:
+            from joblib.externals import loky
+
+            self._workers = loky.cpu_count()
 
     def _submit(self, job: Job) -> "Future[Any]":
         from keybench.engine.workers import Workers

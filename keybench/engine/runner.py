@@ -33,6 +33,7 @@ from keybench.runs.results import Cell, Results
 
 MAY_DIFFER = (*INCIDENTAL, "candidates", "given", "allow_missing")  # in one folder
 Records = Mapping[System, Sequence[Mapping[str, Any]]]  # each system's lines for a whole data set
+_CHARACTERS_A_SECOND = 4_000_000  # that a quick method predicts and is scored on
 
 
 def run_experiment(experiment: Experiment, folder: Path) -> Results:
@@ -41,6 +42,8 @@ def run_experiment(experiment: Experiment, folder: Path) -> Results:
     results = Results(experiment.config, settings.seed, versions())
     with open_resources(settings, own_cache) as resources:
         run_folder.claim(folder, results.config, MAY_DIFFER)
+        if resources.executor is not None:
+            resources.executor.expect(sum(map(_rough_seconds, experiment.comparisons)))
         runs = (_DatasetRun(each, settings, folder, resources) for each in experiment.comparisons)
         # One ahead, so that workers fit the next data set's methods while this one waits for its slowest.
         for run, _ in pairwise(chain(runs, [None])):
@@ -51,6 +54,11 @@ def run_experiment(experiment: Experiment, folder: Path) -> Results:
     if not results.failures:
         shutil.rmtree(own_cache, ignore_errors=True)
     return results
+
+
+def _rough_seconds(comparison: Comparison) -> float:
+    portable = sum(method.placement == "anywhere" for method in comparison.forms)
+    return portable * sum(each.characters for each in comparison.dataset.documents) / _CHARACTERS_A_SECOND
 
 
 class _DatasetRun:

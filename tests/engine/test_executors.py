@@ -218,6 +218,9 @@ def test_workers_start_only_when_the_work_is_worth_it(monkeypatch):
     monkeypatch.setattr("keybench.engine.executors._SECONDS_WORTH_WORKERS", 0)
     monkeypatch.setattr("joblib.externals.loky.cpu_count", lambda: 2)
     assert os.getpid() not in processes()[1:]
+    with closing(LocalExecutor(None)) as executor:
+        executor.expect(1)
+        assert next(executor.map([(None, os.getpid)]))[1] != os.getpid()
 
 
 def test_a_dask_cluster_that_loses_a_worker_gives_the_serial_bytes(workdir, data, expected):
