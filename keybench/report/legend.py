@@ -14,7 +14,7 @@ MARK_CODES = {"supervised": "S", "cross-validated": "CV", "oracle": "O", "outsid
 _MARK_MEANINGS = {
     "oracle": "oracle, which sees the gold and doesn't compete",
     "outside": "outside system",
-    OVER_BUDGET: "wrote longer summaries than the others were allowed",
+    OVER_BUDGET: "wrote longer summaries than the budget allows",
 }
 
 

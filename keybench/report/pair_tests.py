@@ -18,8 +18,10 @@ def judge(
     """Fill in the column's best methods, tests and marks."""
     values, competing = column.values(), set(sheet.rivals)
     rivals = [method for method in values if method in competing]
-    # As with extractive methods on absent phrases: where none finds anything, none is the best.
-    is_empty = column.facts.sign > 0 and not any(values[method] for method in rivals)
+    # As with extractive methods on absent phrases: where all show 0, none is the best.
+    is_empty = column.facts.sign > 0 and {column.text(values[method]) for method in rivals} == {
+        column.text(0)
+    }
     column.best = [] if is_empty else column.best_of(competing)
     if baseline is None:
         pairs = list(combinations(rivals, 2))

@@ -102,9 +102,10 @@ def subject(
     data = joined(titles) if len(titles) <= FEW_DATASETS else counted(len(titles), "data set")
     splits = {sheet.facts.split for sheet in sheets}
     facts = [f"{split} split" for split in splits if split and len(splits) == 1]
-    if len(sheets) == 1:
+    is_cut = any(sheet.facts.limit for sheet in sheets)  # then the legend gives the number
+    if len(sheets) == 1 and not is_cut:
         facts.append(_documents(sheets[0]))
-    elif len(sheets) <= FEW_DATASETS:
+    elif len(sheets) <= FEW_DATASETS and not is_cut:
         facts.append(joined([f"{sheet.facts.documents:,}" for sheet in sheets]) + " documents")
     brackets = f" ({', '.join(facts)})" if facts else ""
     return f"{task} on {data}{brackets}{f': {setting}' if setting else ''}."

@@ -328,6 +328,10 @@ def test_the_latex_compiles_with_booktabs_alone_and_shows_users_text(baseline, t
 
 
 def test_a_column_in_which_nothing_was_found_has_no_best():
-    column = column_of({"a": [0, 0], "b": [0, 0]})
+    column = column_of({"a": [0, 0.0004], "b": [0, 0]})
     assert (column.best, column.marks) == ([], {})
     assert column_of({"a": [0, 0.2], "b": [0, 0]}).best == ["a"]
+
+
+def test_a_caption_states_a_limit_once():
+    assert latex(reported(run_of({"d": {"a": [0.1, 0.2]}}, limit=2))).count("first 2 documents") == 1
