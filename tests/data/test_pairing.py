@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 from keybench.data.model import Dataset, Document
 from keybench.data.predictions.files import PredictionReader
 from keybench.data.read.columns import ReadOptions
+from keybench.data.read.user import documents_from_records
 from keybench.errors import InputError
 
 TOPICS = ["tides", "owls", "bread", "comets", "ferns", "trams"]
@@ -291,3 +292,11 @@ def test_numbered_columns_are_one_list_only_with_a_phrase_in_each(tmp_path):
     assert from_file(tmp_path, "a.csv", header + "a,b\n" * 6).predictions == [["a", "b"]] * 6
     with pytest.raises(InputError, match=r"several systems.*--column predictions=NAME"):
         from_file(tmp_path, "a.csv", header + "a; b,c; d\n" * 6)
+
+
+@pytest.mark.parametrize("order", [[3, 0, 5, 1, 4, 2], [4, 0, 2], [7, 2, 9]])
+def test_a_shuffled_frames_index_is_no_row_number(order):
+    frame = pd.DataFrame({"text": f"On tide{n}.", "keyphrases": [f"tide{n}"]} for n in range(10)).iloc[order]
+    dataset, answers = Dataset("own", documents_from_records(frame), "keyphrases"), frame.keyphrases
+    for form in (answers, answers[::-1], answers.reset_index(), answers.reset_index(drop=True)):
+        assert PredictionReader(dataset).from_values("mine", form).predictions == list(answers)

@@ -14,8 +14,8 @@ from keybench.data.catalog.collections.cleaning import in_order
 from keybench.data.model import Document
 from keybench.data.predictions.recognition import Recogniser
 from keybench.data.read.cells import as_text
-from keybench.data.read.columns import INDEX, Row, folded
-from keybench.data.read.records import cell
+from keybench.data.read.columns import INDEX, KEPT_INDEX, Row, folded
+from keybench.data.read.records import cell, is_count
 from keybench.errors import InputError, name_some
 
 _KEY_NAME = re.compile(r".*(?:id|idx|index|key|number)|i|n|no|nr|row|line|position|pos|order|unnamed0")
@@ -170,12 +170,16 @@ class Aligner:
         return [as_text(value, self.place, "id").removesuffix(".0") for value in values]
 
     def _as_shared_column(self, keys: list[str], column: Any) -> Pairing | None:
-        """The data has this column too, such as a DOI."""
-        values = (dict(document.columns).get(column) for document in self.documents)
+        """The data has this column too, such as a DOI or a data frame's index."""
+        values = [dict(document.columns).get(KEPT_INDEX) for document in self.documents]
+        is_index = keys == values[: len(keys)] or (column == INDEX and not is_count(keys))
+        if not is_index:
+            values = [dict(document.columns).get(column) for document in self.documents]
         position_of = {value: position for position, value in enumerate(values)}
         if len(position_of) < len(self.documents) or not all(key in position_of for key in keys):
             return None
-        return Pairing([position_of[key] for key in keys], f"the column {column!r}, which both have", column)
+        shared = "the index" if is_index else f"the column {column!r}"
+        return Pairing([position_of[key] for key in keys], f"{shared}, which both have", column)
 
     def _as_numbers(self, keys: list[str], column: Any, is_key: bool) -> Pairing | None:
         """Under a name that is no key's, small numbers may be anything: only a whole set of them counts."""

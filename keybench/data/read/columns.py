@@ -49,6 +49,7 @@ WEB_OF_SCIENCE_ALIASES: Aliases = {
     "keyphrases": ("de",),
 }
 INDEX = ""  # the column of a data frame's unnamed index, as pandas and R write it
+KEPT_INDEX = "(index)"  # the same among a document's columns, where the frame was shuffled or filtered
 _SPREAD_ROLES = ("keyphrases", "summaries", "predictions")
 # What each option needs of the data. Any other names a column.
 _NEEDS = {

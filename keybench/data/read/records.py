@@ -13,7 +13,7 @@ from keybench.data.markers import has_markers, title_and_text, without_markers
 from keybench.data.model import PART_SEPARATOR, Document
 from keybench.data.read.cells import are_tokens, as_label, as_list, as_text, is_missing
 from keybench.data.read.choice import Choice, choose_columns
-from keybench.data.read.columns import DOCUMENT_ALIASES, INDEX, ReadOptions, Row, folded
+from keybench.data.read.columns import DOCUMENT_ALIASES, INDEX, KEPT_INDEX, ReadOptions, Row, folded
 from keybench.data.read.decisions import Decisions
 from keybench.data.read.long_form import joined
 from keybench.data.read.notices import without_notice
@@ -50,6 +50,7 @@ def documents_from_rows(
     cure = _SEPARATOR_CURE + " If these are summaries, add task=summaries." * is_unclear
     phrases = phrase_lists(rows, columns["keyphrases"], choice.options, cure, decisions)
     documents = [_document(*entry, choice, decisions) for entry in zip(rows, ids, phrases, strict=False)]
+    documents = documents if INDEX in id_columns else _with_index(documents, rows)
     documents = joined(documents, rows, decisions, None if id_columns else first_number)
     if empty := [
         entry.id for entry in documents if not (any(entry.sources) or entry.title or entry.sections)
@@ -85,6 +86,21 @@ def _has_labels(rows: Sequence[Row]) -> bool:
     """Whether a data frame's index names the rows, and doesn't just number them."""
     labels = {label for row in rows if isinstance(label := row.values.get(INDEX), str) and label.strip()}
     return len(labels) == len(rows) and not all(map(str.isdigit, labels))
+
+
+def _with_index(documents: list[Document], rows: Sequence[Row]) -> list[Document]:
+    """Predictions that were made from the same data frame carry its index, which is then no row number."""
+    labels = [as_label(row.values.get(INDEX)) for row in rows] if INDEX in rows[0].values else [""]
+    if not all(labels) or is_count(labels):
+        return documents
+    return [
+        replace(document, columns=(*document.columns, (KEPT_INDEX, label)))
+        for document, label in zip(documents, labels, strict=True)
+    ]
+
+
+def is_count(labels: Sequence[str]) -> bool:
+    return any(labels == list(map(str, range(first, first + len(labels)))) for first in (0, 1))
 
 
 def _id(row: Row, columns: Sequence[Any]) -> str:
