@@ -73,7 +73,7 @@ def _parts(value: Any, seen: dict[int, Any]) -> Iterator[str]:
 
 def _contents(value: Any) -> Iterator[Any]:
     if isinstance(value, partial):
-        yield from (value.func, value.args, *map(repr, value.keywords.items()))
+        yield from (value.func, value.args, *value.keywords.items())
     elif isinstance(value, MethodType):
         yield from (value.__func__, value.__self__, type(value.__self__))
     elif isinstance(value, BuiltinMethodType):
@@ -82,9 +82,8 @@ def _contents(value: Any) -> Iterator[Any]:
         yield value.fget if isinstance(value, property) else value.func
     elif isinstance(value, type):
         for members in (vars(kind) for kind in value.__mro__ if _is_users(kind)):
-            own = (
-                name for name in members if not name.startswith("__") or name in ("__call__", "__post_init__")
-            )
+            written = "__call__", "__post_init__" if "__dataclass_fields__" in members else "__init__"
+            own = (name for name in members if not name.startswith("__") or name in written)
             yield from ((name, members[name]) for name in own if name not in ("batch", "concurrency"))
     elif isinstance(value, FunctionType) and _is_users(value):
         yield from (value.__code__, value.__defaults__, tuple((value.__kwdefaults__ or {}).items()))
@@ -147,18 +146,20 @@ def _surroundings(function: FunctionType) -> Iterator[Any]:
     names = [*dict.fromkeys(step.argval for step in steps if step.opname == "LOAD_GLOBAL")]
     for name, cell in zip(function.__code__.co_freevars, function.__closure__ or (), strict=True):
         with suppress(ValueError):  # not yet bound
-            yield from () if name in assigned else _with_own_class(cell.cell_contents, function)
+            value = None if name in assigned else cell.cell_contents
+            yield from (value, _own_class(value, function))
     for name in names:
         value = None if name in assigned else function.__globals__.get(name)
         is_own = getattr(value, "__module__", None) == function.__module__
-        if isinstance(value, _CONSTANT) or is_own:
-            yield from _with_own_class(value, function)
+        if isinstance(value, _CONSTANT) or (is_own and not _own_class(value, function)):
+            yield value
         else:  # a notebook has no source, and a loop or an import is no assignment
             yield from list(_assignments(function, {name})) or [_as_first_seen(value)]
+            yield _own_class(value, function)
 
 
-def _with_own_class(value: Any, function: FunctionType) -> tuple[Any, ...]:
-    return (value, type(value)) if type(value).__module__ == function.__module__ else (value,)
+def _own_class(value: Any, function: FunctionType) -> type | None:
+    return type(value) if type(value).__module__ == function.__module__ else None
 
 
 def _assignments(function: FunctionType, names: set[str]) -> Iterator[str]:

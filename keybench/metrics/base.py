@@ -94,7 +94,7 @@ class Metric:
 
     def definition(self) -> Any:
         """The code whose edits empty the cache."""
-        return type(self) if is_dataclass(self) else (type(self), type(self).__init__)
+        return type(self)
 
     def rows(self, batch: Batch) -> Floats:
         """(systems, documents), or (systems, documents, width) where the aggregation pools counts."""

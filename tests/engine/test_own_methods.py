@@ -419,3 +419,33 @@ def test_folds_may_not_save_their_models_over_each_other():
             return [Path(context.state["path"]).read_text().split() for _ in texts]
 
     assert "saves every fold's model to model.txt" in failure(Saved)
+
+
+HOLDER = """
+import time
+import keybench as kb
+class Model:
+    def __init__(self, place):
+        self.place, self.started, self.calls = place, time.time(), 0
+    def pick(self, text):
+        self.calls += 1
+        return [text.split()[self.place]]
+MODEL = Model(0)
+@kb.method(version="1")
+def mine(text):
+    return MODEL.pick(text)
+"""
+
+
+@pytest.mark.parametrize(
+    ("edit", "calls"),
+    [(("", ""), 0), (("Model(0)", "Model(1)"), 12), (("= place,", "= place + 1,"), 12)],
+)
+def test_a_modules_object_counts_by_the_code_that_makes_it(workdir, monkeypatch, edit, calls):
+    for number, source in enumerate((HOLDER, HOLDER.replace(*edit))):
+        Path(f"v{number}").mkdir()
+        Path(f"v{number}/holder.py").write_text(source)
+        monkeypatch.syspath_prepend(f"{workdir}/v{number}")
+        module = importlib.reload(importlib.import_module("holder"))
+        compare(module.mine)
+    assert calls == module.MODEL.calls
