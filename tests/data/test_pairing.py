@@ -300,3 +300,18 @@ def test_a_shuffled_frames_index_is_no_row_number(order):
     dataset, answers = Dataset("own", documents_from_records(frame), "keyphrases"), frame.keyphrases
     for form in (answers, answers[::-1], answers.reset_index(), answers.reset_index(drop=True)):
         assert PredictionReader(dataset).from_values("mine", form).predictions == list(answers)
+
+
+def test_predictions_without_keys_that_belong_to_other_documents_are_refused():
+    own = [[f"{a}{b}{c}ing" for c in "aeiou"] for a in "bdfgh" for b in "lmnrs"]
+    dataset = Dataset(
+        "own", [Document(f"d{n}", (" ".join(each),)) for n, each in enumerate(own)], "keyphrases"
+    )
+    shifted, unrelated = own[1:] + own[:1], [[word[::-1] for word in each] for each in own]
+    with pytest.raises(InputError, match="prediction 1 has the words of the document 'd1', not of 'd0'"):
+        PredictionReader(dataset).from_values("mine", shifted)
+    for outputs, options in ((own, {}), (unrelated, {}), ([own[0]] * 25, {}), (shifted, {"id": ""})):
+        assert (
+            PredictionReader(dataset, ReadOptions(**options)).from_values("mine", outputs).predictions
+            == outputs
+        )

@@ -24,6 +24,7 @@ from keybench.data.predictions.columns import (
 )
 from keybench.data.predictions.folders import system_files
 from keybench.data.predictions.lines import line_rows
+from keybench.data.predictions.order import check_order
 from keybench.data.read.cells import as_text, is_missing
 from keybench.data.read.columns import ReadOptions, Row, folded
 from keybench.data.read.decisions import Decisions
@@ -113,6 +114,8 @@ class PredictionReader:
         answers = list(map(raised, parse_answers(given, texts, self.dataset.task, places, options.separator)))
         predictions = [answer.value for answer in answers]
 
+        if pairing.column is None and options.id != "":
+            check_order(predictions, self.dataset.documents, place)
         if not missing and (empty := sum(not prediction for prediction in predictions)):
             notes.append(f"{empty:,} of the {len(rows):,} predictions are empty.")
         is_named = any(folded(column) == folded(options.predictions) for column in columns)

@@ -1,0 +1,47 @@
+"""Whether predictions without any key are plainly those of other documents than their order says."""
+
+import re
+from collections.abc import Sequence
+from statistics import fmean
+
+from keybench.data.model import Document
+from keybench.errors import InputError
+
+_STEM = re.compile(r"([^\W\d_]{4,5})\w*+")
+_SAMPLE, _FEWEST_ROWS, _FEWEST_STEMS = 40, 20, 5
+_ABOVE_CHANCE, _NEARLY_ALL = 0.1, 0.7  # shares of a prediction's stems
+
+
+def check_order(predictions: Sequence[list[str] | str], documents: Sequence[Document], place: str) -> None:
+    """Refuse them if they fit their own texts no better than chance, while most fit one other text each."""
+    rows = range(0, len(predictions), max(1, len(predictions) // _SAMPLE))
+    stems = {row: found for row in rows if len(found := _stems(predictions[row])) >= _FEWEST_STEMS}
+    if len(stems) < _FEWEST_ROWS:
+        return
+
+    def fit(shift: int) -> float:
+        texts = (documents[(row + shift) % len(documents)].text for row in stems)
+        return fmean(map(_share, stems.values(), map(_stems, texts)))
+
+    if fit(0) > fit(len(documents) // 2) + _ABOVE_CHANCE:
+        return
+    best = dict.fromkeys(stems, (_NEARLY_ALL, ""))
+    for document in documents:
+        held = _stems(document.text)
+        best = {row: max(best[row], (_share(own, held), document.id)) for row, own in stems.items()}
+    elsewhere = {id: row for row, (_, id) in reversed(best.items()) if id not in ("", documents[row].id)}
+    if 2 * len(elsewhere) > len(stems):
+        id, row = elsewhere.popitem()
+        raise InputError(
+            f"{place} is not in the data's order: prediction {row + 1} has the words of the document {id!r}, "
+            f"not of {documents[row].id!r}, and so on. Check the data set, or give each prediction its "
+            "document's id. To score them in this order, add --column id= (empty)."
+        )
+
+
+def _stems(text: list[str] | str) -> set[str]:
+    return set(_STEM.findall((text if isinstance(text, str) else " ".join(text)).casefold()))
+
+
+def _share(stems: set[str], held: set[str]) -> float:
+    return len(stems & held) / len(stems)
