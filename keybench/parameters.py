@@ -32,6 +32,8 @@ Weight = Annotated[float, Range(0)]
 Adjustable = Annotated[T, "adjustable"]
 # Changes how the work is done and no answer, so it is adjustable, and no part of a cache key or an identity.
 Incidental = Annotated[T, "adjustable", "incidental"]
+# A file of which only the contents count, so a cache serves a checkout in any folder.
+Movable = Annotated[T, "adjustable", "movable"]
 # Decides where text or a key is sent. Only the user can give it: a run folder or a saved model can't.
 Trusted = Annotated[T, "adjustable", "trusted"]
 
@@ -53,7 +55,7 @@ def parameter_names(defaults: Any) -> list[str]:
     return list(_annotations(defaults))
 
 
-def marked(instance: Any, mark: Literal["adjustable", "incidental", "trusted"]) -> list[str]:
+def marked(instance: Any, mark: Literal["adjustable", "incidental", "movable", "trusted"]) -> list[str]:
     """The parameters that are annotated so."""
     return [
         name for name, kind in _annotations(instance).items() if mark in getattr(kind, "__metadata__", ())

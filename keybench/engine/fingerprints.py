@@ -13,7 +13,7 @@ from keybench.digests import code_digest, digest, storable
 from keybench.files import PACKAGE, path_digest
 from keybench.methods.base import Method
 from keybench.methods.registry import name_of
-from keybench.parameters import decisive, paths_in, plain
+from keybench.parameters import decisive, marked, paths_in, plain
 from keybench.text.analysis import Analyzer
 from keybench.version import VERSION
 
@@ -49,7 +49,8 @@ def method_key(method: Method) -> str | None:
     kind, files = type(method), [path_digest(path) for path in paths_in(method)]
     # A user's module is left out: its name differs between a script and an import of it.
     code = code_digest((kind, getattr(kind, "function", None))), kind.__qualname__, name_of(method)
-    return digest(code, method.version, storable(decisive(method)), files, method.outside_inputs())
+    parameters = decisive(method) | dict.fromkeys(marked(method, "movable"))
+    return digest(code, method.version, storable(parameters), files, method.outside_inputs())
 
 
 def analyzer_digest(analyzer: Analyzer) -> str:

@@ -10,7 +10,7 @@ from keybench.methods.state import State
 from keybench.methods.text import Answer, Context, TextMethod
 from keybench.models.chat import Reply, Sampling, TooLongError, summed
 from keybench.models.chat_settings import ChatSettings
-from keybench.parameters import Adjustable, Count, Positive, Weight
+from keybench.parameters import Adjustable, Count, Movable, Positive, Weight
 
 _SAMPLING_TEMPERATURE = 0.7
 _TOKENS_A_UNIT = {"phrases": 20, "words": 3, "characters": 3, "sentences": 80}  # ample
@@ -29,7 +29,7 @@ class Llm(ChatSettings, TextMethod):
     version: ClassVar[str | None] = "1"
 
     prompt: Adjustable[str | None] = None  # a template; None: the task's own
-    prompt_file: Adjustable[Path | None] = None
+    prompt_file: Movable[Path | None] = None
     system: Adjustable[str | None] = None
     count: Adjustable[Positive] = 10  # of keyphrases to ask for
     examples: Count = 0

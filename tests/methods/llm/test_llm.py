@@ -246,3 +246,11 @@ def test_a_local_model_runs_in_the_thread_that_ctrl_c_reaches(workdir, monkeypat
         [f"The tide and the moon, {n}." for n in range(40)], "llm", model=tiny_models.chat(workdir / "chat")
     )
     assert threads == {threading.current_thread()}
+
+
+def test_a_prompt_file_that_has_only_moved_is_not_asked_again(cli, workdir):
+    with serving(lambda request: "tide") as server:
+        for name, prompt, calls in (("a", "Terms of", 6), ("b", "Terms of", 6), ("c", "Topics of", 12)):
+            (workdir / name).write_text(f"{prompt} {{text}}")
+            assert cli(*run_words(server, f"methods.llm.prompt_file={name}", "report.plots=false"))[0] == 0
+            assert len(server.requests) == calls
