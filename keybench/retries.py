@@ -14,6 +14,7 @@ logger = logging.getLogger(__name__)
 
 ATTEMPTS = 6
 _LONGEST_WAIT = 300.0
+_QUIET_SECONDS = 10.0  # before a fault is told again: all calls in flight meet it at once
 _PASSING_STATUSES = (408, 425, 429, 500, 502, 503, 504, 529)
 _PASSING_NAMES = (
     "Timeout",
@@ -25,6 +26,7 @@ _PASSING_NAMES = (
     "Overloaded",
 )
 _back_off = wait_random_exponential(multiplier=1, min=0.25, max=30)
+_last_told = ("", 0.0)  # a fault, and when
 
 
 def is_passing(error: BaseException | None) -> bool:
@@ -75,6 +77,9 @@ def _wait(state: RetryCallState) -> float:
 
 
 def _tell(state: RetryCallState) -> None:
+    global _last_told
     error = state.outcome and state.outcome.exception()
     said = without_secrets(f"{type(error).__name__}: {error}")[:200]
-    logger.warning("Trying again in %.1f s after %s", state.upcoming_sleep, said)
+    if said != _last_told[0] or time.monotonic() > _last_told[1] + _QUIET_SECONDS:
+        _last_told = said, time.monotonic()
+        logger.warning("Trying again in %.1f s after %s", state.upcoming_sleep, said)

@@ -178,3 +178,12 @@ def test_a_prompt_past_the_window_is_told_from_other_faults(fault):
     with serving(lambda request: fault) as server, pytest.raises(TooLongError):
         ask(server, Sampling(20, schema={"type": "object"}))
     assert len(server.requests) == 1
+
+
+def test_a_fault_that_repeats_at_once_is_told_once(caplog):
+    def refuse():
+        raise ConnectionError("Nobody listens here.")
+
+    with pytest.raises(ConnectionError):
+        retrying(lambda seconds: None)(refuse)
+    assert caplog.text.count("Nobody listens here.") == 1
