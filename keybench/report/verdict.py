@@ -47,7 +47,9 @@ def _rule(verdict: Verdict) -> str:
     }
     usual, *finer = sorted(tolerances, reverse=True)
     worsen = "fall" if all(finding.facts.sign > 0 for finding in verdict.findings) else "get worse"
-    rule = f"A score may {worsen} by {usual:g} points" + "".join(f" ({each:g} if unscaled)" for each in finer)
+    rule = f"A score may {worsen} by {usual:g} point{'s' * (usual != 1)}" + "".join(
+        f" ({each:g} if unscaled)" for each in finer
+    )
     if verdict.alpha is None:
         return rule
     test = "paired randomization test" + f"; {seeds.METHOD}" * verdict.has_seeds

@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 
 import keybench as kb
+from keybench.data.read.notices import without_notice
 from keybench.data.read.user import ReadOptions, read_documents
 from keybench.errors import InputError
 from tests.data import real_files as files
@@ -256,3 +257,7 @@ def test_other_text_with_a_copyright_sign_stays(export, text, workdir):
     found = kb.describe(save(workdir / "a.txt", export([Paper("Title", text, ["nurses"])])))
     assert "copyright" not in found.get("Notes", "")
     assert found["Words a document, mean"] >= len(text.split())
+
+
+def test_a_notice_goes_from_an_abstract_that_lacks_its_last_stop():
+    assert without_notice("Tides turn © 2021 Elsevier B.V. All rights reserved.") == "Tides turn"
