@@ -83,8 +83,9 @@ def test_a_users_metric_is_correlated_as_scipy_would_even_with_gaps(table):
     assert {key: values_at(found, *key)["length", "relevance"] for key in expected} == pytest.approx(expected)
 
 
-def test_a_metric_for_which_lower_is_better_is_turned_round_in_tests(table):
-    @kb.metric(direction="lower")
+@pytest.mark.parametrize("direction", ["lower", "neither"])
+def test_a_metric_that_agrees_by_falling_is_turned_round_in_tests(table, direction):
+    @kb.metric(direction=direction)
     def shortfall(document, prediction):
         return 20 - length(document, prediction)
 

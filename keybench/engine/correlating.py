@@ -66,9 +66,13 @@ class Agreement:
     notes: Sequence[str]
 
     def oriented(self, key: Key) -> dict[str, Estimate]:
-        """Those that are defined. A metric for which lower is better is turned round, so higher always agrees more."""
+        """Those that are defined, turned so that higher agrees more. Without a direction, either sign is agreement."""
+
+        def is_turned(direction: Direction, estimate: Estimate) -> bool:
+            return direction == "lower" or (direction == "neither" and estimate.value < 0)
+
         return {
-            name: estimate.negated() if self.metrics[name].direction == "lower" else estimate
+            name: estimate.negated() if is_turned(self.metrics[name].direction, estimate) else estimate
             for name, estimate in self.estimates[key].items()
             if not np.isnan(estimate.value)
         }

@@ -119,6 +119,8 @@ def _legend(agreement: Agreement, key: Key, entries: list[Entry]) -> Legend:
         sentences.append("The closest agreement is in bold.")
     if lower := [name for name, metric in agreement.metrics.items() if metric.direction == "lower"]:
         sentences.append(f"Lower is better for {', '.join(lower)}, so there a negative value is agreement.")
+    if any(metric.direction == "neither" for metric in agreement.metrics.values()):
+        sentences.append("A metric without a better direction is ranked by the size of its correlation.")
     if not all(entry.text for entry in entries):
         sentences.append("There is no correlation where the metric or the rating never varies.")
     marks = {NEAR_BEST: "not significantly below the best"} if any(entry.mark for entry in entries) else {}
