@@ -3,9 +3,10 @@ BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
 PUBLISHED := scores.csv significance.csv table.csv table.tex references.bib plots
 EXPERIMENTS ?= keyphrases summaries generation models
-PEERS := rapid-textrank rouge-score-rs sumy textacy
+PEERS := bert-score rapid-textrank rouge-score-rs sumy textacy
+MODEL_FREE := ROUGE-1-F,ROUGE-1-R,ROUGE-2-F,ROUGE-2-R,ROUGE-L-F,ROUGE-Lsum-F,ROUGE-SU4-F,BLEU,METEOR,NIST,novel-1,novel-2,fragment-coverage,fragment-density,compression
 
-.PHONY: run test lint regression bench docs comparison weights
+.PHONY: run test lint regression bench docs comparison weights correlations
 
 run: .venv/has-core
 	$(BIN)/keybench run $(ARGS)
@@ -39,6 +40,17 @@ comparison: .venv/has-all
 # TUNING is a folder with the collections that are no named data sets. docs/keyphrase-methods.md lists them.
 weights: .venv/has-core
 	$(BIN)/python -m benchmarks.fit_salience $(TUNING)
+
+# values.csv holds the sets' own ratings, and git ignores it.
+correlations: .venv/has-all
+	$(BIN)/keybench correlate summeval 'metrics=[$(MODEL_FREE),BARTScore]' --out results/correlations/summeval
+	$(BIN)/keybench correlate summeval 'metrics=[ROUGE-1-F,BERTScore-P,BERTScore-R,BERTScore-F,BARTScore]' limit=20 \
+	    metric.bertscore.model=FacebookAI/roberta-base plots=false --out results/correlations/summeval-first20
+	$(BIN)/keybench correlate realsumm 'metrics=[$(MODEL_FREE)]' --out results/correlations/realsumm
+	for set in qags_cnndm qags_xsum; do \
+	    $(BIN)/keybench correlate $$set 'metrics=[$(MODEL_FREE),NLI]' \
+	    metric.nli.model=cross-encoder/nli-MiniLM2-L6-H768 --out results/correlations/$$set || exit 1; \
+	done
 
 docs: .venv/has-core
 	$(BIN)/python -m tests.docs_tables

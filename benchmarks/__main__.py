@@ -11,6 +11,7 @@ SUITES = (
     "summaries",
     "rouge",
     "metrics",
+    "semantic",
     "readers",
     "llm",
     "commands",

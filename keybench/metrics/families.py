@@ -133,10 +133,13 @@ FAMILIES = (
         "summaries",
         "BARTScore",
         "semantic.bartscore:BartScore",
-        "Mean log-probability of the summary's tokens given the source",
+        "Faithfulness and fluency: mean log-probability of the summary's tokens given the source",
     ),
     Family(
-        "summaries", "NLI", "semantic.nli:Nli", "How well the source entails each sentence of the summary"
+        "summaries",
+        "NLI",
+        "semantic.nli:Nli",
+        "Faithfulness: how well the source entails each sentence of the summary",
     ),
     Family(
         "summaries",
