@@ -4,16 +4,17 @@ import torch
 
 
 @torch.inference_mode()
-def promptrank(network, tokenizer, text, places):
+def promptrank(network, tokenizer, text, places, neighbours=False):
     """`places` has the index of each phrase's first token."""
     words = text.split()[:512]
     source = tokenizer(
         f'Book:"{" ".join(words)}"', truncation=True, max_length=512, return_tensors="pt"
     ).input_ids
-    first = len(tokenizer.tokenize("This book mainly talks about"))
+    first = len(tokenizer.tokenize("This book mainly talks about")) - neighbours
     scores = {}
     for phrase, place in places.items():
-        ids = tokenizer(f"This book mainly talks about {phrase.lower()}", add_special_tokens=False).input_ids
+        target = f"This book mainly talks about {phrase.lower()}"
+        ids = tokenizer(f"{target} .").input_ids[:-2] if neighbours else tokenizer(target).input_ids[:-1]
         ids[0] = network.config.decoder_start_token_id
         logits = network(input_ids=source, decoder_input_ids=torch.tensor([ids])).logits[0].log_softmax(-1)
         total = sum(logits[index - 1, ids[index]].item() for index in range(first, len(ids)))

@@ -36,6 +36,9 @@ class PromptRank(ModelRanker):
     length_penalty: Weight = 0.6
     position_penalty: Weight | None = 1.2e8  # None: position plays no part
     opening: Positive = 512  # only this many words are read, and only their phrases are ranked
+    # These two reproduce details of the authors' code.
+    lower_case: bool = False  # of the text that the encoder reads
+    neighbours: bool = False  # also rate the token before a phrase, and the blank after it
 
     def __post_init__(self) -> None:
         if "{text}" not in self.text_prompt:
@@ -48,17 +51,20 @@ class PromptRank(ModelRanker):
 
         # As in the authors' code, the decoder's start token takes the place of the prompt's first.
         prompt = model.pieces([self.phrase_prompt])[0][1:]
+        first_rated = max(len(prompt) - self.neighbours, 0)
+        blank = model.pieces([" ."])[0][:-1] if self.neighbours else []
         for passage in passages:
             words, end = _opening(corpus, passage.item, self.opening)
             opening = corpus.vocabulary.space.join(words)
+            opening = opening.lower() if self.lower_case else opening
             [source], [is_cut] = model.encode([self.text_prompt.replace("{text}", opening)])
             phrases = candidates.texts[passage.candidates]
             is_ranked = corpus.start[candidates.start[passage.candidates]] < end
             pieces = model.pieces([f" {phrase.lower()}" for phrase in compress(phrases, is_ranked)])
-            targets = [(prompt + phrase)[: model.window] for phrase in pieces]
+            targets = [(prompt + phrase + blank)[: model.window] for phrase in pieces]
             scores = np.full(len(phrases), -np.inf)
             scores[is_ranked] = [
-                self._likelihood(values[len(prompt) :])
+                self._likelihood(values[first_rated:])
                 for values in log_probabilities(model, model.token_states([source])[0], targets)
             ]
             if self.position_penalty is not None:

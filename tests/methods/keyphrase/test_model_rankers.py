@@ -158,8 +158,12 @@ def test_promptrank_equals_it_with_a_real_model(hub_model):
 
     name = hub_model("google-t5/t5-small")
     network = transformers.AutoModelForSeq2SeqLM.from_pretrained(name)
-    expected = promptrank(network, transformers.AutoTokenizer.from_pretrained(name), TEXT, places(TEXT))
+    tokenizer = transformers.AutoTokenizer.from_pretrained(name)
+    expected = promptrank(network, tokenizer, TEXT, places(TEXT))
     assert scores(PromptRank(model=name), TEXT) == pytest.approx(expected, rel=1e-5)
+    expected = promptrank(network, tokenizer, TEXT.lower(), places(TEXT), neighbours=True)
+    found = scores(PromptRank(model=name, lower_case=True, neighbours=True), TEXT)
+    assert found == pytest.approx(expected, rel=1e-5)
 
 
 def test_promptrank_ranks_the_opening_as_if_it_were_all(t5):
