@@ -52,11 +52,6 @@ def task_of_metrics(settings: Settings, has_gold: bool) -> Task | None:
     return tasks.pop() if len(tasks) == 1 else None
 
 
-def families_of(metrics: Any) -> set[str]:
-    """The names under `metric` that these metrics take their parameters from."""
-    return {each.family for each in choose([metrics] if isinstance(metrics, str) else metrics or ())}
-
-
 def check_scoring(settings: Settings, tasks: Collection[Task]) -> None:
     """Refuse metrics and protocol settings that fit none of the tasks. It needs no data."""
     for metric in check_metrics(settings):

@@ -315,3 +315,11 @@ def test_predictions_without_keys_that_belong_to_other_documents_are_refused():
             PredictionReader(dataset, ReadOptions(**options)).from_values("mine", outputs).predictions
             == outputs
         )
+
+
+def test_texts_that_stand_twice_in_a_row_are_no_sign_of_another_order():
+    own = [[f"{a}{b}{c}ing" for c in "aeiou"] for a in "bdfgh" for b in "lmnrs" for _ in range(12)]
+    dataset = Dataset(
+        "own", [Document(f"d{n}", (" ".join(each),)) for n, each in enumerate(own)], "keyphrases"
+    )
+    assert PredictionReader(dataset).from_values("mine", own).predictions == own

@@ -9,7 +9,7 @@ from keybench.errors import InputError
 
 _STEM = re.compile(r"([^\W\d_]{4,5})\w*+")
 _SAMPLE, _FEWEST_ROWS, _FEWEST_STEMS = 40, 20, 5
-_ABOVE_CHANCE, _NEARLY_ALL = 0.1, 0.7  # shares of a prediction's stems
+_ABOVE_CHANCE, _FAR_MORE, _MOST = 0.1, 0.3, 0.6  # shares of a prediction's stems
 
 
 def check_order(predictions: Sequence[list[str] | str], documents: Sequence[Document], place: str) -> None:
@@ -19,17 +19,19 @@ def check_order(predictions: Sequence[list[str] | str], documents: Sequence[Docu
     if len(stems) < _FEWEST_ROWS:
         return
 
-    def fit(shift: int) -> float:
+    def fits(shift: int) -> list[float]:
         texts = (documents[(row + shift) % len(documents)].text for row in stems)
-        return fmean(map(_share, stems.values(), map(_stems, texts)))
+        return list(map(_share, stems.values(), map(_stems, texts)))
 
-    if fit(0) > fit(len(documents) // 2) + _ABOVE_CHANCE:
+    # Sets are often sorted by topic, so that a neighbour fits better than a text from afar.
+    own_fits, chance = fits(0), max(fmean(fits(1)), fmean(fits(len(documents) // 2)))
+    if fmean(own_fits) > chance + _ABOVE_CHANCE:
         return
-    best = dict.fromkeys(stems, (_NEARLY_ALL, ""))
-    for document in documents:
+    best = {row: (max(_MOST, fit + _FAR_MORE), "") for row, fit in zip(stems, own_fits, strict=True)}
+    for document in (each for each in documents if each.characters):  # references alone have no text
         held = _stems(document.text)
         best = {row: max(best[row], (_share(own, held), document.id)) for row, own in stems.items()}
-    elsewhere = {id: row for row, (_, id) in reversed(best.items()) if id not in ("", documents[row].id)}
+    elsewhere = {id: row for row, (_, id) in reversed(best.items()) if id}
     if 2 * len(elsewhere) > len(stems):
         id, row = elsewhere.popitem()
         raise InputError(
