@@ -13,7 +13,7 @@ from keybench.report.option_checks import saved_options
 from keybench.report.terminal import terminal
 from keybench.report.write import write_report
 from keybench.runs import folder as run_folder
-from keybench.runs.merge import merge, save_merged
+from keybench.runs.merge import is_merged, merge, save_merged
 from keybench.runs.repeat import job_folders
 from keybench.runs.results import Results
 
@@ -22,8 +22,10 @@ def report_again(
     runs: Sequence[Path], overrides: Sequence[str], out: Path | None, show: Callable[[Any], None]
 ) -> Path:
     """Returns the folder that was written: a lone run's own, unless `out` is another. `show` gets the tables."""
-    changes = _changes(overrides)
     paths = list(dict.fromkeys(path.resolve() for path in runs))
+    if out is not None and out.resolve() not in paths and is_merged(out):
+        run_folder.mark_pending(out)
+    changes = _changes(overrides)
     if not paths:
         raise InputError("Name at least one run folder.")
     loaded = [run for path in paths for run in _runs(path)]

@@ -97,19 +97,27 @@ class SummaryScorer:
 
     def lengths(self, batch: Batch) -> Floats:
         """(systems, documents). A summary that is over the budget even as the protocol cuts it is flagged."""
-        lengths = np.array([list(map(self._length, own)) for own in batch.predictions], dtype=float)
+        lengths = np.array(
+            [list(map(self._length, own, batch.documents)) for own in batch.predictions], dtype=float
+        )
         if self._budget:
             for system, at in np.argwhere(lengths > self._budget.size).tolist():
-                if self._length(self._tokenizer.limited(batch.predictions[system][at])) > self._budget.size:
+                scored = self._tokenizer.limited(batch.predictions[system][at])
+                if self._length(scored, batch.documents[at]) > self._budget.size:
                     batch.flag(OVER_BUDGET, system, batch.documents[at])
         return lengths
 
     def gold_counts(self, batch: Batch) -> tuple[int, int]:
         return 0, 0
 
-    def _length(self, text: str) -> int:
+    def _length(self, text: str, document: Document) -> int:
         if self.length_unit == "sentences":
-            return sum(bool(sentence.strip()) for sentence in sentences(text, self._language))
+            count = sum(bool(sentence.strip()) for sentence in sentences(text, self._language))
+            lines = [line.split() for line in text.splitlines() if line.strip()]
+            if count > len(lines) and document.one_sentence_per_line:  # the data's own sentences count as one
+                own = [line.split() for line in document.text.splitlines()]
+                return len(lines) if all(line in own for line in lines) else count
+            return count
         if self.length_unit == "words" and self._language in UNSPACED:  # as the budget counts them
             words = tokenize(text.encode(errors="replace").decode(), self._language).words
             return int(Vocabulary(words, self._language).is_word.sum())

@@ -82,6 +82,11 @@ def mark_pending(folder: Path) -> None:
         remove_verdict(folder)
 
 
+def is_superseded(folder: Path) -> bool:
+    """Whether a later command than that of its scores was refused or stopped."""
+    return (folder / _PENDING).exists() or not _read_record(folder).get("finished")
+
+
 @contextmanager
 def locked(folder: Path) -> Iterator[None]:
     """The lock ends with its process, however that ends."""

@@ -221,11 +221,13 @@ def merge(runs: Sequence[Results]) -> Results:
     return merged
 
 
+def is_merged(path: Path) -> bool:
+    return (path / "config.yaml").exists() and "merged" in folder.read_config(path)
+
+
 def save_merged(results: Results, destination: Path, sources: Sequence[Path]) -> None:
     """Make a run folder that stands alone. It may replace an earlier merge, and nothing else."""
-    if (destination / "run.json").exists() and not (
-        (destination / "config.yaml").exists() and "merged" in folder.read_config(destination)
-    ):
+    if (destination / "run.json").exists() and not is_merged(destination):
         raise InputError(f"{destination} holds a run, which would be overwritten. Choose another --out.")
     folder.claim(destination, {"merged": list(map(str, sources))}, ["merged"])
     for cell in results.cells:
@@ -238,3 +240,5 @@ def save_merged(results: Results, destination: Path, sources: Sequence[Path]) ->
                 with atomic(path) as unfinished:
                     shutil.copyfile(source, unfinished)
     folder.save(results, destination)
+    if any(map(folder.is_superseded, sources)):
+        folder.mark_pending(destination)

@@ -498,3 +498,9 @@ def test_short_lines_that_may_be_headlines_are_not_taken_for_phrases():
     records = [{"text": "A storm.", "target": "Storm hits coast\nCouncil approves new walls"}]
     with pytest.raises(InputError, match=r"task=keyphrases\|summaries"):
         dataset_from_documents("own", documents_from_records(records), "en")
+
+
+@pytest.mark.parametrize("nothing", ["N/A", "#N/A", " n/a ", "-", "—"])
+def test_a_cell_that_says_there_are_no_keyphrases_holds_none(nothing):
+    records = [{"text": "Tides.", "keyphrases": "tide; N/A ratio"}, {"text": "Moon.", "keyphrases": nothing}]
+    assert [len(each.keyphrases or ()) for each in documents_from_records(records)] == [2, 0]

@@ -206,3 +206,14 @@ def test_a_sweep_and_an_outside_system_join_with_their_predictions(tmp_path, mon
     assert {
         test["p"] for test in tests if {test["method"], test["against"]} == {"gpt", "singlerank[window=2]"}
     } == {"1.0"}
+
+
+def test_a_joint_report_passes_no_check_on_scores_that_a_refused_command_left(cli):
+    words = ("run", "datasets=sample_keyphrases", "methods=first_phrases", "analyzer=fast", "--out", "run")
+    join = ("report", "report.plots=false", "--out", "joined")
+    check = ("check", "joined", "--baseline", "run")
+    assert cli(*words)[0] == cli(*join, "run")[0] == cli(*check)[0] == 0
+    assert cli(*join, "run", "missing")[0] == cli(*check)[0] == 2
+    assert cli(*join, "run")[0] == cli(*check)[0] == 0
+    assert cli(*words, "limit=0")[0] == 2
+    assert (cli(*join, "run")[0], cli(*check)[0]) == (0, 2)

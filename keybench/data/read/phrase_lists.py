@@ -36,6 +36,7 @@ _IN_QUOTES = re.compile(r'"[^"]*"|“[^”]*”|\'[^\']*\'|‘[^’]*’')
 _BULLET = re.compile(r"^(?:[-*•]|\d{1,2}[.)])\s+")
 _LATER_NUMBER = re.compile(r"[2-9]|1\d")  # "2. Bundesliga" starts no list
 _LABEL = re.compile(r"(?:key ?(?:words|phrases)|关键[词字]) ?[:：]\s*", re.IGNORECASE)
+_NO_PHRASES = ("", "n/a", "#n/a", "-", "–", "—")  # what people and spreadsheets put in an empty cell
 _BRACKETED = re.compile(r"\[([^\[\]]*)\]")
 _BROKEN_LIST = re.compile(r"""\[\s*(?:['"\[{]|\(['"]|array\()""")
 
@@ -62,7 +63,7 @@ def phrase_lists(
         for row, found, value, entries in zip(rows, lists, values, listed, strict=True):
             if entries is not None:
                 found += entries
-            elif text := as_text(value, row.place, "list of keyphrases"):
+            elif (text := as_text(value, row.place, "list of keyphrases")).strip().lower() not in _NO_PHRASES:
                 written.append((row.place, text))
                 owners.append(found)
         for found, phrases in zip(owners, split_cells(written, options, cure, decisions), strict=True):
