@@ -7,7 +7,7 @@ from typing import Any
 
 from keybench.api.arguments import Texts, analyzer_named, as_documents, settled_analyzer
 from keybench.config.settings import BudgetSettings
-from keybench.data.model import Document
+from keybench.data.model import Document, Item
 from keybench.data.tasks import TASK_FACTS, Budget, Task
 from keybench.engine.direct import apply_to_one
 from keybench.engine.sources import check_language
@@ -63,7 +63,7 @@ def extract(
 
     `method` is a name, a method object, a function, a fitted model, or a saved model's `Path`. Other keywords are its
     parameters. A method that needs corpus statistics takes them from `texts`.
-    Without a `language`, each text's is detected. `distinct` leaves out pieces and variants of better phrases;
+    Without a `language`, each text's is detected. `distinct` leaves out mere pieces and variants of better phrases;
     it is on for the default method, and off for the others.
     """
     if isinstance(top, bool) or not hasattr(top, "__index__") or top < 1:
@@ -73,7 +73,10 @@ def extract(
     # A method that writes its phrases is told the number, and might be paid by it.
     asked = _SPARE_PHRASES * max(top, 10) if distinct and "candidates" in parameter_names(chosen) else top
     found = _apply(texts, chosen, model, Budget(asked, "phrases"), language, analyzer)
-    return [readable_phrases(phrases, own, top) if distinct else phrases[:top] for phrases, own in found]
+    return [
+        readable_phrases(phrases, item.text, own, top) if distinct else phrases[:top]
+        for phrases, item, own in found
+    ]
 
 
 def summarize(
@@ -95,7 +98,7 @@ def summarize(
     budget = configure(BudgetSettings(), sizes, "").chosen()
     chosen, model = _chosen("summaries", method, parameters)
     budget = budget or (model.budget if model else TASK_FACTS["summaries"].usual_budget)
-    return [summary.text for summary, _ in _apply(texts, chosen, model, budget, language, analyzer)]
+    return [summary.text for summary, *_ in _apply(texts, chosen, model, budget, language, analyzer)]
 
 
 def as_cluster(name: str, documents: Sequence[Document]) -> Document:
@@ -131,8 +134,11 @@ def _apply(
     budget: Budget,
     stated: str | None,
     analyzer_name: str | None,
-) -> list[tuple[Any, str]]:
-    """Each text's prediction and language. The texts of one language are one collection."""
+) -> list[tuple[Any, Item, str]]:
+    """Each text's prediction, the item that its spans point into, and its language.
+
+    The texts of one language are one collection.
+    """
     state = model.state if model else None
 
     def analyzer_for(language: str | None) -> Analyzer:
@@ -147,10 +153,11 @@ def _apply(
         analyzer, corpus = analyzer_for(stated), texts
         if not TASK_FACTS[method.task].reads_title and any(part.kind == "title" for part in corpus.parts):
             corpus = analyzer.analyze([item.without_title() for item in corpus.items])
-        return [(each, analyzer.language) for each in apply_to_corpus(method, state, corpus, budget)]
+        predictions = apply_to_corpus(method, state, corpus, budget)
+        return [(each, item, analyzer.language) for each, item in zip(predictions, corpus.items, strict=True)]
 
     documents = as_documents(texts)
-    found: dict[int, tuple[Prediction, str]] = {}
+    found: dict[int, tuple[Prediction, Item, str]] = {}
     if stated or model or not documents:
         analyzer = analyzer_for(stated)
         for note in check_language("the input", documents, analyzer.language):
@@ -161,7 +168,8 @@ def _apply(
     for analyzer, numbers in groups:
         predictions = _predictions(method, state, [documents[each] for each in numbers], analyzer, budget)
         found |= {
-            number: (each, analyzer.language) for number, each in zip(numbers, predictions, strict=True)
+            number: (each, documents[number].item(method.task), analyzer.language)
+            for number, each in zip(numbers, predictions, strict=True)
         }
     return [found[number] for number in range(len(documents))]
 

@@ -15,7 +15,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--distinct",
         action=argparse.BooleanOptionalAction,
-        help="leave out pieces and variants of better phrases (default: only with the default method)",
+        help="leave out mere pieces and variants of better phrases (default: only with the default method)",
     )
 
 

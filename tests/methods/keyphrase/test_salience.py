@@ -89,7 +89,9 @@ def readable(text, ranked, language="en", top=10):
         starts = [at for at in range(len(text)) if text.lower().startswith(words.lower(), at)]
         return Keyphrase(words, 0.0, tuple((at, at + len(words)) for at in starts))
 
-    return "|".join(each.text for each in readable_phrases(map(phrase, ranked.split("|")), language, top))
+    return "|".join(
+        each.text for each in readable_phrases(map(phrase, ranked.split("|")), text, language, top)
+    )
 
 
 @pytest.mark.parametrize(
@@ -107,7 +109,18 @@ def readable(text, ranked, language="en", top=10):
         ("", "FDA|Food and Drug Administration", "FDA"),
         ("deoxyribonucleic acid (DNA)", "deoxyribonucleic acid|DNA", "deoxyribonucleic acid"),
         ("the European Union (EU) and the UN", "European Union|EU|UN", "European Union|UN"),
-        ("good rye bread, rye bread", "rye bread|good rye bread", "rye bread"),
+        ("dark rye bread, rye bread", "rye bread|dark rye bread", "rye bread|dark rye bread"),
+        ("an oil spill, the oil spill", "oil spill|spill|oil", "oil spill"),
+        ("an oil spill, crude oil", "oil spill|crude oil|oil", "oil spill|crude oil"),
+        ("an oil spill, some oil", "oil spill|spill|oil", "oil spill|oil"),
+        ("an oil spill, some oil, a spill", "oil spill|oil|spill", "oil spill|oil"),
+        ("Oil Spill: the oil spill, some oil, more oil", "Oil Spill|oil", "Oil Spill|oil"),
+        ("Ada Byron, Byron, Byron, Byron", "Ada Byron|Byron", "Ada Byron"),
+        (
+            "GNU GENERAL PUBLIC LICENSE, the General Public License, this License, a license",
+            "GNU GENERAL PUBLIC LICENSE|GENERAL PUBLIC LICENSE|LICENSE",
+            "GNU GENERAL PUBLIC LICENSE",
+        ),
         ("oil, olive, olive oil, olive oil", "olive|wind|oil|olive oil", "olive oil|wind"),
         ("sea level and sea level", "level|wind|sea level", "sea level|wind"),
         ("data, data, data mining, data mining", "data|data mining", "data|data mining"),
@@ -125,3 +138,17 @@ def test_a_romance_name_takes_the_place_of_its_piece():
 
 def test_pieces_need_no_spaces_and_freed_places_are_filled():
     assert readable("", "神经网络|网络|算法|数据", "zh", top=2) == "神经网络|算法"
+
+
+def test_a_chinese_word_keeps_its_place_before_a_longer_span():
+    assert readable("算法性能，算法性能", "算法|算法性能", "zh") == "算法|算法性能"
+
+
+@pytest.mark.parametrize("analyzed", [False, True])
+def test_a_name_is_judged_by_its_own_text(analyzed):
+    body = "The Harbor Trust owns the pier. The Trust is old. We like the Trust. The Harbor Trust is rich."
+    texts = [
+        {"title": "A pier", "text": each} for each in (body, body.replace("Harbor Trust", "harbor trust"))
+    ]
+    found = kb.extract(kb.analyze(texts) if analyzed else texts)
+    assert [sum("trust" in each.text.lower() for each in phrases) for phrases in found] == [1, 2]

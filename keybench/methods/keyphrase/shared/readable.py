@@ -1,6 +1,7 @@
 """A list of phrases that says each thing once."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterable
 from typing import NamedTuple
 
@@ -26,21 +27,20 @@ class _Reading(NamedTuple):
     acronym: str  # its letters, if it is one
 
 
-def readable_phrases(phrases: Iterable[Keyphrase], language: str, top: int) -> list[Keyphrase]:
-    """The best phrases, without pieces and variants of better ones, and with an acronym or its long form.
+def readable_phrases(phrases: Iterable[Keyphrase], text: str, language: str, top: int) -> list[Keyphrase]:
+    """The best phrases, without mere pieces and variants of better ones, and with an acronym or its long form.
 
-    A phrase that occurs once and only adds to a better compound is a variant of that.
     Where a better phrase is mostly a piece of a longer one that recurs or is a name, the longer takes its place.
     """
     kept: list[_Reading] = []
     for phrase in phrases:
-        may_replace = len(phrase.spans) > 1 or (language in HEAD_FIRST and _is_name(phrase.text))
+        may_replace = _may_replace(phrase, language)
         if len(kept) == top and not may_replace:
             continue
         new = _read(phrase, language)
-        if any(_repeats(new, old) for old in kept):
+        if any(_is_variant(new, old) for old in kept) or _is_mere_piece(new, kept, text):
             continue
-        if may_replace and (pieces := _mere_pieces(kept, new)):
+        if may_replace and (pieces := _pieces_to_replace(kept, new)):
             kept[kept.index(pieces[0])] = new._replace(phrase=phrase._replace(score=pieces[0].phrase.score))
             kept = [old for old in kept if old not in pieces]
         elif len(kept) < top:
@@ -66,11 +66,32 @@ def _read(phrase: Keyphrase, language: str) -> _Reading:
     )
 
 
-def _repeats(new: _Reading, old: _Reading) -> bool:
+def _is_mere_piece(new: _Reading, kept: list[_Reading], text: str) -> bool:
+    """A piece of better phrases has a life of its own only if it often stands outside them.
+
+    Even then, a piece of a name only stands for that name, and a second piece only spells the whole out.
+    """
+    wholes = [old for old in kept if new.stems in old.stems]
+    return bool(wholes) and (
+        _share_inside(new, wholes) > _NEARLY_ALWAYS
+        or any(_is_name(whole.phrase, text) for whole in wholes)
+        or any(later.stems in whole.stems for whole in wholes for later in kept[kept.index(whole) + 1 :])
+    )
+
+
+def _share_inside(piece: _Reading, wholes: list[_Reading]) -> float:
+    """Of its occurrences; all of them if the method gives none."""
+    inside = set()
+    for whole in wholes:
+        for start, end in whole.phrase.spans:
+            at = bisect_left(piece.phrase.spans, (start, start))
+            inside.update(span for span in piece.phrase.spans[at : at + 1] if span[1] <= end)
+    return len(inside) / len(piece.phrase.spans) if piece.phrase.spans else 1
+
+
+def _is_variant(new: _Reading, old: _Reading) -> bool:
     return (
-        new.stems in old.stems
-        or (old.stems in new.stems and len(old.variants[1]) > 1 and len(new.phrase.spans) == 1)
-        or new.variants[0] == old.variants[0]
+        new.variants[0] == old.variants[0]
         or new.variants[1] == old.variants[1]
         or (bool(new.acronym) and _abbreviates(new, old))
         or (bool(old.acronym) and _abbreviates(old, new))
@@ -88,13 +109,26 @@ def _abbreviates(short: _Reading, long: _Reading) -> bool:
     return any(start in ends for start, _ in short.phrase.spans)
 
 
-def _mere_pieces(kept: list[_Reading], whole: _Reading) -> list[_Reading]:
+def _may_replace(phrase: Keyphrase, language: str) -> bool:
+    if language == "zh":  # its longer candidates are any spans of words, and often no terms
+        return False
+    # Where the head comes last, as in English, capitals that occur once may only mark a heading.
+    return len(phrase.spans) > 1 or (
+        language in HEAD_FIRST and _is_capitalized(phrase.text) and not phrase.text.isupper()
+    )
+
+
+def _pieces_to_replace(kept: list[_Reading], whole: _Reading) -> list[_Reading]:
     """The phrases that nearly always stand inside the whole; or several that mostly do, as its two halves."""
-    count = len(whole.phrase.spans)
-    mostly = [old for old in kept if old.stems in whole.stems and count > _MOSTLY * len(old.phrase.spans)]
-    return [old for old in mostly if len(mostly) > 1 or count > _NEARLY_ALWAYS * len(old.phrase.spans)]
+    mostly = [old for old in kept if old.stems in whole.stems and _share_inside(old, [whole]) > _MOSTLY]
+    return [old for old in mostly if len(mostly) > 1 or _share_inside(old, [whole]) > _NEARLY_ALWAYS]
 
 
-def _is_name(text: str) -> bool:
-    """Such as "Ministerio de Agricultura". In English, capitals may only mark a heading."""
-    return text[0].isupper() and re.split("[ '’]", text)[-1].istitle()
+def _is_name(phrase: Keyphrase, text: str) -> bool:
+    """Its first wording can't tell, since that is often the title's."""
+    return sum(_is_capitalized(text[start:end]) for start, end in phrase.spans) > _MOSTLY * len(phrase.spans)
+
+
+def _is_capitalized(wording: str) -> bool:
+    """In its first and last word, as "Ministerio de Agricultura" is."""
+    return wording[:1].isupper() and re.split(r"[\s'’]", wording)[-1][:1].isupper()
