@@ -38,20 +38,20 @@ def score(cli, tiny):
 
 
 def test_a_score_has_an_interval_and_a_test_and_a_new_system_encodes_no_old_summary(score, encoded):
-    first = score("first", copy="The {} of the sea.", short="{} energy")
+    first = score("first", copy="The {} of the sea.", short="Clean {} energy")
     assert first.loc["copy", "value"] == pytest.approx(1)
     assert first.loc["short", "ci_low"] < first.loc["short", "value"] < first.loc["short", "ci_high"]
     assert "layer:1" in first.loc["short", "signature"]
     assert "BERTScore-F" in Path("first/significance.csv").read_text()
     encoded.clear()
-    second = score("second", copy="The {} of the sea.", short="{} energy", new="{} and")
+    second = score("second", copy="The {} of the sea.", short="Clean {} energy", new="Or {} and")
     assert len(encoded) == 2 * len(WORDS)  # the new summaries, and their references
     assert second.loc["short", "value"] == first.loc["short", "value"]
 
 
 def test_the_gate_sees_a_fall_and_refuses_other_parameters(score, cli):
     score("before", mine="The {} of the sea.")
-    score("worse", mine="{} energy")
+    score("worse", mine="Clean {} energy")
     score("other", "metric.bertscore.idf=true", mine="The {} of the sea.")
     assert [cli("check", run, "--baseline", "before")[0] for run in ("before", "worse", "other")] == [0, 1, 2]
 
