@@ -1,13 +1,11 @@
 from dataclasses import dataclass
 
-import numpy as np
-
 from keybench.arrays import Floats
 from keybench.methods.base import Portable
 from keybench.methods.keyphrase.shared.base import KeyphraseMethod
 from keybench.methods.keyphrase.shared.candidates import Candidates
 from keybench.methods.keyphrase.shared.selection import CandidateSelection
-from keybench.methods.shared.graph import Damping, pagerank
+from keybench.methods.shared.graph import Damping
 from keybench.methods.state import State
 from keybench.parameters import Fraction, Weight
 from keybench.text.corpus import Corpus
@@ -24,7 +22,8 @@ class MultipartiteRank(Portable, KeyphraseMethod):
     damping: Damping = 0.85
 
     def score(self, corpus: Corpus, candidates: Candidates, state: State) -> Floats:
-        from keybench.methods.keyphrase.shared.topics import find_topics, multipartite_graphs
+        from keybench.methods.keyphrase.shared.topic_graphs import rank_multipartite
+        from keybench.methods.keyphrase.shared.topics import find_topics
 
-        graphs = multipartite_graphs(candidates, find_topics(candidates, self.similarity), self.alpha)
-        return np.concatenate([pagerank(graph, damping=self.damping) for graph in graphs])
+        topics = find_topics(candidates, self.similarity)
+        return rank_multipartite(candidates, topics, self.alpha, self.damping)

@@ -8,7 +8,7 @@ from keybench.methods.base import Portable
 from keybench.methods.keyphrase.shared.base import KeyphraseMethod
 from keybench.methods.keyphrase.shared.candidates import Candidates
 from keybench.methods.keyphrase.shared.selection import CandidateSelection
-from keybench.methods.shared.graph import Damping, pagerank
+from keybench.methods.shared.graph import Damping
 from keybench.methods.state import State
 from keybench.parameters import Fraction
 from keybench.text.corpus import Corpus
@@ -25,12 +25,11 @@ class TopicRank(Portable, KeyphraseMethod):
     representative: Literal["first", "frequent", "central"] = "first"
 
     def score(self, corpus: Corpus, candidates: Candidates, state: State) -> Floats:
-        from keybench.methods.keyphrase.shared.topics import find_topics, topic_graphs
+        from keybench.methods.keyphrase.shared.topic_graphs import rank_topics
+        from keybench.methods.keyphrase.shared.topics import find_topics
 
         topics = find_topics(candidates, self.similarity)
-        rank = np.concatenate(
-            [pagerank(graph, damping=self.damping) for graph in topic_graphs(candidates, topics)]
-        )
+        rank = rank_topics(candidates, topics, self.damping)
         merit: dict[str, Floats | Ints] = {
             "first": np.zeros(len(candidates)),
             "frequent": candidates.count,

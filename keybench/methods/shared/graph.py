@@ -1,7 +1,7 @@
 """Graphs of a whole batch as one block-diagonal sparse matrix, and the one PageRank."""
 
 from dataclasses import dataclass, field
-from typing import Annotated
+from typing import Annotated, Any
 
 import numpy as np
 from scipy import sparse
@@ -20,8 +20,24 @@ _USUAL_EIGENVALUE = 0.85  # the second largest of a word graph; any other only c
 
 
 @dataclass(frozen=True)
+class DenseBlocks:
+    """A block-diagonal matrix for complete graphs of one size. It multiplies with vectors only."""
+
+    blocks: Floats  # (items, nodes, nodes)
+    format = "dense"
+    __array_ufunc__ = None  # so that NumPy leaves `vector @ self` to this class
+
+    def __matmul__(self, vector: Floats) -> Floats:
+        return (self.blocks @ vector.reshape(len(self.blocks), -1, 1)).ravel()
+
+    def __rmatmul__(self, vector: Floats) -> Floats:
+        return (vector.reshape(len(self.blocks), 1, -1) @ self.blocks).ravel()
+
+
+@dataclass(frozen=True)
 class Graph:
-    weights: sparse.csr_array | sparse.coo_array  # [i, j] weighs the edge from j to i; none is negative
+    # [i, j] weighs the edge from j to i; none is negative
+    weights: sparse.csr_array | sparse.coo_array | DenseBlocks
     bounds: Ints  # each item's first node, and then the total
     is_symmetric: bool = field(default=False, kw_only=True)
 
@@ -83,7 +99,8 @@ def pagerank(graph: Graph, teleport: Floats | None = None, damping: float = 0.85
     scales the fixed point: so that mass is dropped here, and the result is scaled instead.
     Each item stops on its own convergence, so its scores never depend on its batch.
     """
-    weights, bounds = graph.weights, graph.bounds
+    weights: Any = graph.weights
+    bounds = graph.bounds
     item = owners(bounds)
     if not len(item):
         return np.zeros(0) if teleport is None else np.zeros(teleport.shape)

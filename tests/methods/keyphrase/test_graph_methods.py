@@ -12,7 +12,7 @@ import pytest
 from scipy import sparse
 
 import keybench as kb
-from keybench.methods.keyphrase.shared import topics
+from keybench.methods.keyphrase.shared import topic_graphs, topics
 from keybench.methods.shared.graph import Graph, pagerank
 from keybench.text.tags import Tag
 
@@ -172,6 +172,8 @@ def test_complete_graphs_refuse_a_document_beyond_their_size_by_its_name():
 @pytest.mark.parametrize("method", ["topicrank", "multipartiterank"])
 def test_topic_graphs_are_the_same_in_any_pieces(method, monkeypatch):
     whole = kb.extract(TEXTS, method, 100)
-    for name in ("_EDGES_AT_ONCE", "_PAIRS_AT_ONCE", "_GAPS_AT_ONCE"):
-        monkeypatch.setattr(topics, name, 30)
+    monkeypatch.setattr(topics, "_PAIRS_AT_ONCE", 30)
+    monkeypatch.setattr(topics, "_LINKED_AT_ONCE", 2)
+    monkeypatch.setattr(topic_graphs, "_CELLS_AT_ONCE", 30)
+    monkeypatch.setattr(topic_graphs, "_COLUMNS_AT_ONCE", 4)
     assert kb.extract(["", *TEXTS], method, 100)[1:] == whole

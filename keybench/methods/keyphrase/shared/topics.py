@@ -1,4 +1,4 @@
-"""Topics (clusters of candidates that share stems), and the complete graphs that are built on them."""
+"""Topics: clusters of candidates that share stems."""
 
 from collections.abc import Iterator
 from itertools import pairwise
@@ -6,27 +6,17 @@ from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
-from scipy.cluster.hierarchy import fcluster, linkage
+from scipy.cluster.hierarchy import linkage
+from scipy.sparse.csgraph import connected_components
 
-from keybench.arrays import (
-    Floats,
-    Ints,
-    bounds_of_owners,
-    bounds_of_sizes,
-    number_by_first_use,
-    owners,
-    ranges,
-    rounded,
-)
+from keybench.arrays import Flags, Floats, Ints, bounds_of_owners, number_by_first_use, rounded
 from keybench.errors import DocumentRefused
 from keybench.methods.keyphrase.shared.candidates import Candidates
-from keybench.methods.shared.graph import Graph
 
 MOST_CANDIDATES = 8_000  # of one item: memory is quadratic in these
 MOST_OCCURRENCES = 60_000  # and time in these
-_EDGES_AT_ONCE = 200_000
-_PAIRS_AT_ONCE = 8_000  # of one item's candidates; small items share a call to SciPy
-_GAPS_AT_ONCE = 200_000
+_PAIRS_AT_ONCE = 1_000_000  # of one item's candidates
+_LINKED_AT_ONCE = 120  # candidates; small components share a call to SciPy
 _TIE = 1e-10
 
 
@@ -61,100 +51,79 @@ def find_topics(candidates: Candidates, similarity: float) -> Topics:
     holds.data[:] = 1
     sizes, place = np.diff(holds.indptr), np.arange(len(candidates)) - candidates.bounds[candidates.item]
     label, centrality = np.arange(len(candidates)), np.zeros(len(candidates))
-    for first, after in _groups(candidates.bounds, _PAIRS_AT_ONCE):
+    for first, after in _groups(np.diff(candidates.bounds) ** 2, _PAIRS_AT_ONCE):
         own = slice(candidates.bounds[first], candidates.bounds[after])
         if own.stop - own.start > 1:
             rows = holds[own]
-            rows = sparse.csr_array((rows.data, rows.indices - rows.indices.min(), rows.indptr))
             pairs = (rows @ rows.T).tocoo()
-            jaccard = pairs.data / (sizes[own][pairs.row] + sizes[own][pairs.col] - pairs.data)
-            cluster = _link(pairs.row, pairs.col, jaccard, place[own], similarity)
+            upper = np.flatnonzero(pairs.row < pairs.col)
+            one, other, shared = pairs.row[upper], pairs.col[upper], pairs.data[upper]
+            jaccard = shared / (sizes[own][one] + sizes[own][other] - shared)
+            cluster = _link(one, other, jaccard, place[own], similarity)
             label[own] = own.start + cluster
-            is_fellow = (cluster[pairs.row] == cluster[pairs.col]) & (pairs.row != pairs.col)
-            centrality[own] = np.bincount(pairs.row, jaccard * is_fellow, len(cluster))
+            jaccard *= cluster[one] == cluster[other]
+            centrality[own] = np.bincount(one, jaccard, len(cluster)) + np.bincount(
+                other, jaccard, len(cluster)
+            )
     return Topics(*number_by_first_use(label), centrality)
 
 
-def _link(row: Ints, column: Ints, similarity: Floats, place: Ints, least: float) -> Ints:
-    """Each member's cluster, from 0. Pairs that aren't listed have nothing in common, and never start one.
+def _link(one: Ints, other: Ints, similarity: Floats, place: Ints, least: float) -> Ints:
+    """For each member, one that stands for its cluster. Pairs have one < other; the rest have nothing in common.
 
     Of equally close pairs, the one that stands earlier in its text merges first.
     """
-    count, upper = len(place), row < column
-    row, column, lateness = row[upper].astype(np.int64), column[upper], _TIE * np.sqrt(place)
-    distance = np.ones(count * (count - 1) // 2)
-    at = row * (2 * count - row - 1) // 2 + column - row - 1  # SciPy's condensed order
-    distance[at] = 1 - similarity[upper] + lateness[row] + lateness[column]
+    lateness = _TIE * np.sqrt(place)
+    distance = 1 - similarity + lateness[one] + lateness[other]
     limit = min(1 - least + 2 * _TIE * np.sqrt(MOST_CANDIDATES), 1 - _TIE)
-    return fcluster(linkage(distance, "average"), limit, "distance") - 1
+
+    # No cluster reaches beyond a component of close pairs. One in which all pairs are close is a cluster.
+    close = np.flatnonzero(distance <= limit)
+    links = sparse.csr_array((np.ones(len(close)), (one[close], other[close])), shape=(len(place),) * 2)
+    component, first_member = number_by_first_use(connected_components(links, directed=False)[1])
+    cluster, sizes = first_member[component], np.bincount(component)
+    is_open = np.bincount(component[one[close]], minlength=len(sizes)) < sizes * (sizes - 1) // 2
+
+    members, member_bounds = _by_owner(component, is_open[component], len(sizes))
+    is_inner = component[one] == component[other]
+    pairs, pair_bounds = _by_owner(component[one], is_inner & is_open[component[one]], len(sizes))
+    row = np.zeros(len(place), np.int64)
+    for first, after in _groups(sizes * is_open, _LINKED_AT_ONCE):
+        own = members[member_bounds[first] : member_bounds[after]]
+        listed = pairs[pair_bounds[first] : pair_bounds[after]]
+        if len(own):
+            row[own] = np.arange(len(own))
+            distances = _condensed(row[one[listed]], row[other[listed]], distance[listed], len(own))
+            cluster[own] = own[_cut(linkage(distances, "average"), limit)]
+    return cluster
 
 
-def _groups(bounds: Ints, pairs: int) -> Iterator[tuple[int, int]]:
-    """Ranges of items, each with about that many pairs of nodes within an item, or with one item."""
-    share = bounds_of_sizes(np.diff(bounds) ** 2)[1:] // pairs
+def _by_owner(owner: Ints, is_kept: Flags, count: int) -> tuple[Ints, Ints]:
+    """The indices of the kept elements in order of their owners, and each owner's bounds among them."""
+    kept = np.flatnonzero(is_kept)
+    kept = kept[np.argsort(owner[kept], kind="stable")]
+    return kept, bounds_of_owners(owner[kept], count)
+
+
+def _cut(merges: Floats, limit: float) -> Ints:
+    """For each member, one that stands for its cluster. SciPy's fcluster takes longer than the clustering."""
+    count, pairs = len(merges) + 1, merges[merges[:, 2] <= limit, :2].astype(np.int64).tolist()
+    head = list(range(count + len(pairs)))  # of the members, and then of the merged clusters
+    for merged, (left, _) in enumerate(pairs, count):
+        head[merged] = head[left]
+    for merged, (left, right) in reversed(list(enumerate(pairs, count))):
+        head[left] = head[right] = head[merged]
+    return np.array(head[:count])
+
+
+def _condensed(row: Ints, column: Ints, distance: Floats, count: int) -> Floats:
+    """The upper triangle of a matrix in SciPy's order, with 1 for the pairs that aren't listed."""
+    triangle = np.ones(count * (count - 1) // 2)
+    triangle[row * (2 * count - row - 1) // 2 + column - row - 1] = distance
+    return triangle
+
+
+def _groups(sizes: Ints, total: int) -> Iterator[tuple[int, int]]:
+    """Ranges whose sizes add up to about that total, or to that of one large member."""
+    share = np.cumsum(sizes) // total
     return pairwise(np.unique([0, *np.flatnonzero(np.diff(share)) + 1, len(share)]).tolist())
-
-
-def topic_graphs(candidates: Candidates, topics: Topics) -> Iterator[Graph]:
-    """Topics as nodes."""
-    node = topics.topic[candidates.occurrences.candidate]
-    bounds = bounds_of_owners(candidates.item[topics.first], len(candidates.corpus))
-    return _complete_graphs(candidates, node, bounds, np.arange(bounds[-1]), np.zeros(bounds[-1]))
-
-
-def multipartite_graphs(candidates: Candidates, topics: Topics, alpha: float) -> Iterator[Graph]:
-    """Candidates as nodes, joined only across topics.
-
-    An edge into a topic's first candidate f gains alpha * exp(1 / position of f) times the edges
-    from the same node to the rest of that topic.
-    """
-    leader = topics.first[topics.topic]
-    boost = alpha * np.exp(1 / candidates.position[leader])
-    return _complete_graphs(candidates, candidates.occurrences.candidate, candidates.bounds, leader, boost)
-
-
-def _complete_graphs(
-    candidates: Candidates, node: Ints, bounds: Ints, leader: Ints, boost: Floats
-) -> Iterator[Graph]:
-    """An edge weighs Σ 1 / gap over its nodes' occurrences, from the earlier one's last word to the later's first.
-
-    The graphs hold a few items each, which bounds the memory, and together every node in order.
-    """
-    by_node = np.argsort(node, kind="stable")
-    start = candidates.occurrences.start[by_node].astype(np.float64)
-    last = start + candidates.occurrences.length[by_node] - 1
-    node_bounds = bounds_of_owners(node[by_node], bounds[-1])
-    for first, after in _groups(bounds, _EDGES_AT_ONCE):
-        own = bounds[first : after + 1]
-        blocks = [
-            _led(_nearness(start, last, node_bounds[low : high + 1]), leader[low:high] - low, boost[low:high])
-            for low, high in pairwise(own.tolist())
-            if high > low
-        ]
-        own = own - own[0]
-        row_sizes = np.diff(own)[owners(own)]
-        weights = np.concatenate([np.zeros(0), *(block.ravel() for block in blocks)])
-        arrays = weights, ranges(own[owners(own)], row_sizes), bounds_of_sizes(row_sizes)
-        yield Graph(sparse.csr_array(arrays, shape=(own[-1], own[-1])), own)
-
-
-def _nearness(start: Floats, last: Floats, bounds: Ints) -> Floats:
-    """(nodes, nodes): Σ 1 / gap, given each node's occurrences as a range of `start` and `last`."""
-    start, last, bounds = start[bounds[0] : bounds[-1]], last[bounds[0] : bounds[-1]], bounds - bounds[0]
-    node, step = owners(bounds), max(_GAPS_AT_ONCE // len(start), 1)
-    total = np.zeros((len(bounds) - 1, len(bounds) - 1))
-    for row in range(0, len(start), step):
-        rows = slice(row, row + step)
-        gaps = np.maximum(start[rows, None] - last, start - last[rows, None])
-        to_nodes = np.add.reduceat(1 / np.maximum(gaps, 1, out=gaps), bounds[:-1], axis=1)
-        nodes = slice(node[row], node[rows][-1] + 1)
-        total[nodes] += np.add.reduceat(to_nodes, np.maximum(bounds[nodes] - row, 0))
-    return total
-
-
-def _led(weights: Floats, leader: Ints, boost: Floats) -> Floats:
-    """Without edges between nodes that share a leader, and with their boosted incoming edges added to its own."""
-    weights[leader[:, None] == leader] = 0
-    for node in (leader != np.arange(len(leader))).nonzero()[0].tolist():
-        weights[leader[node]] += boost[node] * weights[node]
-    return weights
