@@ -4,6 +4,7 @@ import json
 import logging
 import os
 from contextlib import suppress
+from functools import cache
 from hashlib import sha256
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -25,7 +26,6 @@ class Cache:
 
     def __init__(self, folder: Path | None = None) -> None:
         self.folder = folder  # None: nothing is kept
-        self._has_warned = False
 
     def __contains__(self, key: str) -> bool:
         return self.folder is not None and os.path.isfile(self.folder / key)  # noqa: PTH113 (never raises)
@@ -55,13 +55,8 @@ class Cache:
             write_atomic(self.folder / key, stored)
             self._written(len(stored))
         except OSError as error:
-            if not self._has_warned:
-                logger.warning(
-                    "Results can't be cached in %s (%s). The run goes on without.",
-                    self.folder,
-                    error.strerror,
-                )
-            self._has_warned = True
+            root = cache_folder()
+            _warn_once(root if self.folder.is_relative_to(root) else self.folder, error.strerror)
 
     def _written(self, size: int) -> None:
         pass
@@ -87,6 +82,11 @@ class LimitedCache(Cache):
 
     def _written(self, size: int) -> None:
         note_written(self._root, size, self._limit)
+
+
+@cache
+def _warn_once(folder: Path, cause: str | None) -> None:
+    logger.warning("Results can't be cached in %s (%s). The run goes on without.", folder, cause)
 
 
 def _codec() -> Any:
