@@ -48,7 +48,7 @@ def _rank(
         weights = _nearness(np.where(is_span, start[spans], np.inf), last[spans], node[spans] + to_row, width)
         weights = _led(weights, leader[nodes] + to_row, boost[nodes] * is_node)
         graph = Graph(DenseBlocks(weights), width * np.arange(len(items) + 1))
-        scores[nodes[is_node]] = pagerank(graph, is_node.ravel() * 1.0, damping)[is_node.ravel()]
+        scores[nodes[is_node]] = pagerank(graph, is_node.ravel().astype(np.float64), damping)[is_node.ravel()]
     return scores
 
 
