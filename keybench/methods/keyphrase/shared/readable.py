@@ -81,7 +81,7 @@ def _is_mere_piece(new: _Reading, kept: list[_Reading], text: str) -> bool:
 
 def _share_inside(piece: _Reading, wholes: list[_Reading]) -> float:
     """Of its occurrences; all of them if the method gives none."""
-    inside: set[int] = set()
+    inside: set[tuple[int, int]] = set()
     for whole in wholes:
         for start, end in whole.phrase.spans:
             at = bisect_left(piece.phrase.spans, (start, start))
