@@ -1,5 +1,6 @@
 """What scoring does for all the metrics of a task: cleaning, choosing the documents, measuring lengths."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
@@ -113,12 +114,19 @@ class SummaryScorer:
     def _length(self, text: str, document: Document) -> int:
         if self.length_unit == "sentences":
             count = sum(bool(sentence.strip()) for sentence in sentences(text, self._language))
-            lines = [line.split() for line in text.splitlines() if line.strip()]
+            lines = list(filter(str.strip, text.splitlines()))
             if count > len(lines) and document.one_sentence_per_line:  # the data's own sentences count as one
-                own = [line.split() for line in document.text.splitlines()]
-                return len(lines) if all(line in own for line in lines) else count
+                own = document.text.splitlines()
+                if all(any(_is_taken_from(line, sentence) for sentence in own) for line in lines):
+                    return len(lines)
             return count
         if self.length_unit == "words" and self._language in UNSPACED:  # as the budget counts them
             words = tokenize(text.encode(errors="replace").decode(), self._language).words
             return int(Vocabulary(words, self._language).is_word.sum())
         return length_in(self.length_unit, text)
+
+
+def _is_taken_from(line: str, sentence: str) -> bool:
+    """Whether the sentence has the line's words in order. It may have more, such as markup."""
+    rest = iter(re.findall(r"\w+", sentence))
+    return all(word in rest for word in re.findall(r"\w+", line))

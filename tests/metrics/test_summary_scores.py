@@ -142,7 +142,8 @@ def test_a_summary_that_is_scored_past_the_budget_is_flagged(protocol, flagged):
 
 def test_a_line_that_the_data_gives_as_one_sentence_counts_as_one():
     lines = ["It maps X to Y. The map is learned.", "It works."]
-    documents = [Document("d", ("\n".join(lines),), summaries=("a",), one_sentence_per_line=True)]
+    text = "\n".join(lines).replace("learned", r"\emph{learned}")
+    documents = [Document("d", (text,), summaries=("a",), one_sentence_per_line=True)]
     evaluator = Evaluator(PROTOCOLS["summaries"]["scitldr"], [], "en", budget=Budget(1, "sentences"))
     systems = {"own": [lines[0]], "written": ["A map is learned. It works."], "both": ["\n".join(lines)]}
     assert [tally.lengths[0] for tally in evaluator.evaluate(documents, systems).values()] == [1, 2, 2]
