@@ -14,6 +14,7 @@ from keybench.data.catalog.named_sets import load_dataset
 from keybench.data.model import Dataset
 from keybench.methods.base import Oracle
 from keybench.methods.registry import method_classes, method_names
+from keybench.methods.text import TextMethod
 from keybench.text import hanta, vocabulary
 from keybench.text.corpus import Corpus
 
@@ -96,7 +97,12 @@ def measure() -> Iterator[dict]:
     yield from beside_peers(inspec, texts, corpus)
     for name in method_names():
         kind = method_classes(name).get("keyphrases")
-        if kind and not kind.extra and not issubclass(kind, Oracle) and name not in RAPID_VARIANTS:
+        if (
+            kind
+            and not kind.extra
+            and not issubclass(kind, Oracle | TextMethod)
+            and name not in RAPID_VARIANTS
+        ):
             fitting, model = (
                 timed(lambda name=name: kb.fit(name, "inspec", cache=False), 1)
                 if kind().learns != "nothing"

@@ -25,6 +25,7 @@ from keybench.data.catalog.named_sets import load_dataset
 from keybench.files import cache_folder
 from keybench.methods.base import Oracle
 from keybench.methods.registry import method_classes, method_names
+from keybench.methods.text import TextMethod
 
 SERIAL = ("cache=false", "executor=serial")
 ON_MANY = "methods=[tfidf,singlerank,topicrank]"
@@ -117,7 +118,7 @@ def measure() -> Iterator[dict]:
         for task, verb in (("keyphrases", "extract"), ("summaries", "summarize")):
             for method in method_names():
                 kind = method_classes(method).get(task)
-                if kind and not kind.extra and not issubclass(kind, Oracle):
+                if kind and not kind.extra and not issubclass(kind, Oracle | TextMethod):
                     yield _on_ten_papers(
                         verb, method, kind.needs_training and kind().learns == "gold", folder
                     )
