@@ -19,11 +19,8 @@ def exported_lines(name: str, split: str | None = None, *, with_gold: bool = Fal
     else:
         dataset = named_sets.load_dataset(name, split)
         documents, task, mark = dataset.documents, dataset.task, {}
+    hides_keyword_lines = task in TASK_FACTS and TASK_FACTS[task].hides_keyword_lines
     for document in documents:
-        shown = (
-            without_keyword_line(document)
-            if task in TASK_FACTS and TASK_FACTS[task].hides_keyword_lines
-            else document
-        )
+        shown = without_keyword_line(document) if hides_keyword_lines else document
         record = document_record(shown if with_gold else shown.without_gold())
         yield json_lines([record | mark | original_column(document, shown) if with_gold and mark else record])

@@ -163,9 +163,8 @@ def compose_values(overrides: Sequence[str], config_dir: Path | None = None) -> 
         else:
             changes.append(f"++{override.input_line.lstrip('+')}" if override.input_line else "")
 
-    if (
-        config_dir is not None or "experiment" in choices
-    ):  # their files choose by name, as the command line does
+    # An experiment's or a user's files choose by name, as the command line does.
+    if config_dir is not None or "experiment" in choices:
         _register_all(config_dir)
     with _hydra(config_dir) as search_path:
 
@@ -201,7 +200,7 @@ def _registered(group: str, name: str, files: Collection[str]) -> str:
     """The name of a Hydra option for a method or a data set that has no file."""
     if group == "methods" and is_reference(name):
         return _stored(group, f"named_{digest(name)[:16]}", name)
-    if name in method_names() if group == "methods" else group == "datasets" and is_named(name):
+    if (group == "methods" and name in method_names()) or (group == "datasets" and is_named(name)):
         return _stored(group, name, name)
     if group == "datasets" and Path(name).is_file():
         raise InputError(f"{name} is a file, not a standard data set. Give it with --data.")
